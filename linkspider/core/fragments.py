@@ -1,0 +1,36 @@
+"""Whether a fragment finds its place: HTML, 7.4.6.4, "select the indicated part"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from urllib.parse import unquote
+
+_TEXT_DIRECTIVE = ":~:"
+_LINE_RANGE = re.compile(r"(L?)([0-9]+)-L?([0-9]+)")
+
+
+def decoded_name(fragment: str) -> str:
+    return unquote(fragment.partition(_TEXT_DIRECTIVE)[0])
+
+
+def is_found(fragment: str, anchors: Container[str]) -> bool:
+    raw = fragment.partition(_TEXT_DIRECTIVE)[0]
+    if raw in anchors:
+        return True
+    decoded = unquote(raw)
+    return (
+        not raw
+        or raw.startswith(("/", "!"))  # a script's route, not a place
+        or decoded in anchors
+        or decoded.lower() == "top"
+        # GitHub prefixes the ids in rendered Markdown, and scrolls to them by script.
+        or f"user-content-{decoded}" in anchors
+        or _is_line_range(raw, anchors)
+    )
+
+
+def _is_line_range(name: str, anchors: Container[str]) -> bool:
+    """Source viewers have an anchor for each line, and mark #10-20 or #L10-L20 by script."""
+    ends = _LINE_RANGE.fullmatch(name)
+    return ends is not None and all(ends[1] + line in anchors for line in ends.groups()[1:])

@@ -1,0 +1,143 @@
+"""The plain records that pass between the parts. Each survives a round trip through JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+# Depths from here up belong to pages that no clicks lead to. They sort after every real depth.
+UNLINKED = 1_000_000_000
+
+# Link.flags
+NOFOLLOW = 1
+EMBEDDED = 2  # loaded with the page, not on a click
+
+
+class Kind(StrEnum):
+    """Why a URL is asked. Kinds share no results."""
+
+    LINK = "link"
+    ROBOTS = "robots"
+    SITEMAP = "sitemap"
+    PROBE = "probe"
+
+
+class Read(StrEnum):
+    """How much of a working response is wanted."""
+
+    STATUS = "status"
+    ANCHORS = "anchors"
+    LINKS = "links"
+
+
+class Reach(StrEnum):
+    """Which addresses a request may connect to."""
+
+    PUBLIC = "public"
+    PRIVATE = "private"  # loopback and private too, but not link-local
+    ANY = "any"
+
+
+class Format(StrEnum):
+    HTML = "html"
+    CSS = "css"
+    SVG = "svg"
+    FEED = "feed"
+    SITEMAP = "sitemap"
+    SITEMAP_INDEX = "sitemap_index"
+    ROBOTS = "robots"
+    OTHER = "other"
+
+
+PAGE_FORMATS = (Format.HTML, Format.FEED)
+SITEMAP_FORMATS = (Format.SITEMAP, Format.SITEMAP_INDEX)
+
+
+class Fault(StrEnum):
+    """Why a request got no status."""
+
+    TIMEOUT = "timeout"
+    NO_SUCH_HOST = "no_such_host"
+    DNS_FAILURE = "dns_failure"
+    REFUSED = "refused"
+    UNREACHABLE = "unreachable"
+    RESET = "reset"
+    GARBLED = "garbled"
+    BAD_CERTIFICATE = "bad_certificate"
+    INCOMPLETE_CHAIN = "incomplete_chain"
+    PRIVATE = "private"
+    EXHAUSTED = "exhausted"  # this machine ran out of something
+    ABANDONED = "abandoned"  # the run is stopping
+
+
+class Cut(StrEnum):
+    """Why a wanted body was read only in part."""
+
+    SIZE = "it is larger than the size limit"
+    TIME = "the time ran out while it was being sent"
+    SHORT = "the connection ended before all of it was sent"
+    CORRUPT = "its compressed data is damaged"
+    LINKS = "it holds more links or anchors than the limit"
+    URL = "it holds a URL longer than the limit"
+    SLOW = "reading it took longer than the limit"
+    NESTING = "its XML is nested or expands beyond the limit"
+
+
+class Link(NamedTuple):
+    url: str  # WHATWG form with no fragment, or the href itself where that does not parse
+    fragment: str
+    href: str
+    element: str
+    line: int
+    text: str
+    flags: int
+
+
+@dataclass(slots=True)
+class Document:
+    """What a body holds."""
+
+    format: Format
+    links: list[Link] = field(default_factory=list)
+    anchors: list[str] | None = None  # None: any fragment passes
+    cut: Cut | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """A URL to fetch, with everything that its one request needs."""
+
+    ticket: int
+    kind: Kind
+    url: str
+    read: Read
+    reach: Reach
+    headers: list[tuple[str, str]] = field(default_factory=list, repr=False)
+    sitemaps: bool = False  # read the body as a sitemap if it is one
+    sign: bool = False  # compute Visit.signature
+
+
+@dataclass(slots=True)
+class Visit:
+    """All that one fetch learned."""
+
+    ticket: int
+    url: str
+    status: int | None = None
+    fault: Fault | None = None
+    detail: str | None = None
+    location: str | None = None  # resolved, with its fragment; as sent if it does not parse
+    content_type: str | None = None
+    document: Document | None = None
+    text: str | None = None  # of a robots.txt
+    signature: str | None = None
+    wall: str | None = None  # who answered with a challenge
+    retry_after: float | None = None  # seconds
+    etag: str | None = None
+    last_modified: str | None = None
+    cookies: list[str] = field(default_factory=list, repr=False)
+    address: str | None = None
+    certificate_expiry: float | None = None
+    latency: float = 0.0  # until the headers
+    elapsed: float = 0.0

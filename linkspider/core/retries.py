@@ -1,0 +1,52 @@
+"""Which failures may pass, and how long to wait for that."""
+
+from __future__ import annotations
+
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+
+from linkspider.core.records import Cut, Fault, Visit
+
+RETRY_AFTER_CAP = 120.0
+_FIRST_BACKOFF = 0.5
+_BACKOFF_CAP = 30.0
+
+_PASSING_FAULTS = (Fault.TIMEOUT, Fault.DNS_FAILURE, Fault.UNREACHABLE, Fault.RESET, Fault.GARBLED)
+_PASSING_STATUSES = frozenset({408, 421, 425, 429, *range(500, 600)})
+_STRAINED_STATUSES = frozenset({403, 429, *range(500, 1000)})
+
+
+def may_pass(visit: Visit) -> bool:
+    """Whether another try could end differently."""
+    if visit.document and visit.document.cut is Cut.SHORT:
+        return True
+    return not visit.wall and (visit.fault in _PASSING_FAULTS or visit.status in _PASSING_STATUSES)
+
+
+def shows_strain(visit: Visit) -> bool:
+    """Whether the host may be overloaded, down, or tired of us."""
+    return visit.fault in _PASSING_FAULTS or visit.status in _STRAINED_STATUSES
+
+
+def backoff(attempts: int, chance: float) -> float:
+    """Seconds to wait after this many tries. `chance`, from 0 to 1, adds up to half again."""
+    return min(_FIRST_BACKOFF * 2.0 ** min(attempts - 1, 16), _BACKOFF_CAP) * (1 + chance / 2)
+
+
+def seconds_to_wait(retry_after: str, date: str | None, now: float) -> float | None:
+    """RFC 9110, 10.2.3. A date counts from the response's own Date, so clocks need not agree."""
+    text = retry_after.partition(".")[0] if retry_after[:1].isdigit() else retry_after
+    if text.isascii() and text.isdigit():
+        return float(text[:12]) + (text != retry_after)
+    until = _timestamp(retry_after)
+    if until is None:
+        return None
+    return max(0.0, until - (_timestamp(date or "") or now))
+
+
+def _timestamp(text: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(text)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,69 @@
+"""What an origin's robots.txt allows (RFC 9309)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from protego import Protego
+
+from linkspider.core.records import Fault, Visit
+from linkspider.core.verdicts import status_line
+
+CRAWL_DELAY_CAP = 60.0
+
+# A link on such a host fails in the same way, and that is the verdict its reader needs.
+_LINKS_FAIL_ALIKE = (
+    Fault.NO_SUCH_HOST,
+    Fault.DNS_FAILURE,
+    Fault.REFUSED,
+    Fault.UNREACHABLE,
+    Fault.BAD_CERTIFICATE,
+    Fault.INCOMPLETE_CHAIN,
+    Fault.PRIVATE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    agent: str
+    rules: Protego | None = None
+    failure: str | None = None  # why the file could not be read
+    unheard: bool = False  # the host could not be reached at all
+    sitemaps: tuple[tuple[str, int], ...] = ()  # as written, each with its line
+
+    @classmethod
+    def from_visit(cls, visit: Visit, agent: str) -> Robots:
+        if visit.text is not None:
+            rules = Protego.parse(visit.text)
+            return cls(agent, rules, sitemaps=_with_lines(rules.sitemaps, visit.text))
+        if visit.fault in _LINKS_FAIL_ALIKE:
+            return cls(agent, unheard=True)
+        if visit.status is None:
+            return cls(agent, failure=visit.detail)
+        # 2.3.1.3: unavailable allows everything. 2.3.1.4: unreachable forbids everything.
+        unreachable = 500 <= visit.status < 600 and not visit.wall
+        return cls(agent, failure=status_line(visit.status) if unreachable else None)
+
+    def objection(self, url: str) -> str | None:
+        """Why this URL may not be asked."""
+        if self.failure:
+            return f"robots.txt could not be read ({self.failure}), which forbids the whole host"
+        if self.rules and not self.rules.can_fetch(url, self.agent):
+            return "forbidden by robots.txt"
+        return None
+
+    @property
+    def crawl_delay(self) -> float:
+        delay = self.rules.crawl_delay(self.agent) if self.rules else None
+        return min(delay, CRAWL_DELAY_CAP) if delay and delay > 0 else 0.0
+
+
+def _with_lines(names: Iterable[str], text: str) -> tuple[tuple[str, int], ...]:
+    found, position, line = [], 0, 1
+    for name in names:
+        start = max(text.find(name, position), position)
+        line += text.count("\n", position, start)
+        position = start + len(name)
+        found.append((name, line))
+    return tuple(found)

@@ -1,0 +1,25 @@
+"""Comparing a page with its site's answer for a made-up path.
+
+A signature is "TEXT HEADING SHELL": a hash of the page's words, a hash of its heading where
+that says "not found", and a mark for a page that is only a shell for scripts.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Signature(NamedTuple):
+    text: str
+    heading: str
+    shell: str
+
+    @classmethod
+    def parse(cls, text: str) -> Signature:
+        return cls(*text.split(" "))
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+    def matches(self, other: Signature) -> bool:
+        return self.text == other.text or (self.heading != "" and self.heading == other.heading)

@@ -1,0 +1,89 @@
+"""URL spaces that never end.
+
+A rule names a family of URLs and how many of them to ask. No rule bounds a plain numbered
+path, so a site with a million /item/N pages is read whole. Every bound scales with
+`max_variants`, the one option that lifts them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from linkspider.core import urls
+
+_TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[a-zA-Z])[\w-]"
+_SESSION = re.compile(
+    r"(?<=[?&;])(?:(?P<sure>\w*(?:sess(?:ion)?_?id|session)|cftoken|oscsid|zenid)=[^&;/?]*"
+    rf"|(?P<likely>s|sid|sess)={_TOKEN}{{8,}})",
+    re.IGNORECASE,
+)
+_PATH_TOKEN = re.compile(r"(?<=/)(?:[0-9a-f-]{16,}|\(S\(\w+\)\)|(?=\w*\d)[^\W_]{20,})(?=/)")
+_DATE = re.compile(r"(?<!\d)(\d{4})[/-](?:0?[1-9]|1[0-2])(?!\d)|(?:year|yr|\by)=(\d{1,4})(?!\d)")
+_NAMES = re.compile(r"(\w+)(?:=|%(?:25)*3D)", re.IGNORECASE)
+_FIRST_YEAR, _YEARS_AHEAD = 1995, 3
+
+
+class Family(NamedTuple):
+    key: str  # what is counted
+    allowance: int
+    pattern: str  # what the warning names
+    cause: str
+
+
+def families(
+    url: str, page: str, clicks: int, grows: bool, bound: int, year: int
+) -> Iterator[Family]:
+    """The families of a new URL, found on `page`.
+
+    `grows` says that the page holds the very relative link that led to it.
+    """
+    start, _, query = url.partition("?")
+    segments = urls.path(url).split("/")[1:]
+    few, some = max(bound // 500, 2), max(bound // 10, 20)
+
+    if session := _SESSION.search(url):
+        name = session["sure"] or session["likely"]
+        cause = f"session ids, which strip_params={name} would drop"
+        yield Family(_SESSION.sub("", url) + "#", few, f"{urls.origin(url)}/*{name}=*", cause)
+    if query or ";" in start:
+        plain = re.sub(r";[^/]*", "", start)
+        nested = max(Counter(_NAMES.findall(query)).values(), default=0)
+        if min(nested, clicks) > max(bound // 500, 10):
+            yield Family(plain, 0, f"{plain}?*", "a query that keeps growing")
+        yield Family(plain, bound, f"{plain}?*", f"more than {bound:,} variants of one path")
+    repeats = _most_repeats(segments)
+    if grows or repeats >= 3:
+        pattern = f"{urls.origin(url)}/{segments[0]}/*"
+        too_long = repeats > max(bound // 800, 6)
+        yield Family(pattern, 0 if too_long else some, pattern, "a path that keeps growing")
+    token, earlier = _PATH_TOKEN.search(start), _PATH_TOKEN.search(page)
+    if token and earlier and token[0] != earlier[0] and token.start() == earlier.start():
+        pattern = start[: token.start()] + "*"
+        yield Family(pattern, bound, pattern, "ever new ids in the path")
+    date = _DATE.search(urls.target(url)) if clicks > max(bound // 200, 25) else None
+    if date and not _FIRST_YEAR <= int(date[1] or date[2]) <= year + _YEARS_AHEAD:
+        yield Family(url, 0, _shape(url), "a calendar with no end")
+    if clicks > max(bound, 1000):
+        yield Family(url, 0, _shape(url), f"more than {clicks - 1:,} clicks deep")
+
+
+def leads_on(page: str, href: str) -> bool:
+    """Whether a page's path ends in this relative link, which goes one folder further down."""
+    step = href.partition("?")[0].partition("#")[0].removeprefix("./")
+    return "/" in step and step[0] not in "./" and urls.path(page).endswith(f"/{step}")
+
+
+def _most_repeats(segments: list[str]) -> int:
+    if len(segments) - len(set(segments)) < 2:
+        return 1
+    # Dates and map tiles repeat a number honestly, but only a few times.
+    counts = Counter(segments).items()
+    return max(count if count > 4 or not name.isdigit() else 1 for name, count in counts)
+
+
+def _shape(url: str) -> str:
+    """Cut at the first number, so that a calendar's months and days share one pattern."""
+    return urls.origin(url) + re.sub(r"-?\d.*", "*", urls.target(url))

@@ -1,0 +1,120 @@
+"""URLs as the WHATWG standard writes them.
+
+A URL's identity is its serialised form with no fragment and no user name or password. The
+accessors here slice that form, which is several times quicker than parsing it again.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from ada_url import URL, join_url
+
+WEB = ("http://", "https://")
+# Public DNS never has these (RFC 2606, RFC 6762), so their absence says nothing about it.
+NEVER_DELEGATED = (".invalid", ".test", ".example", ".local", ".internal")
+
+_USERINFO = re.compile(r"^(\s*(?:[a-zA-Z][\w+.-]*:)?[/\\]{2})[^/\\?#]*@")
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*(?=:)")
+# Only the letters of "https" in the wrong order or number, or one wrong letter among them.
+_MISTYPED = re.compile(
+    r"(?=.*t)[htps]{3,7}|(?:[^sx]?http|.ttp|h.tp|ht.p|htt.|htt.p|ht.tp)s?|https?."
+)
+_REAL_SCHEMES = frozenset({"http", "https", "sttp"})
+_OPAQUE_LENGTH = 200
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The absolute URL, fragment included, or None if there is none."""
+    try:
+        url = join_url(base, href)
+    except ValueError:
+        return None
+    return without_userinfo(url) if "@" in url else url
+
+
+def parse(text: str) -> str | None:
+    """The identity of an absolute URL, or None if it does not parse."""
+    try:
+        return without_userinfo(URL(text).href).partition("#")[0]
+    except ValueError:
+        return None
+
+
+def without_userinfo(text: str) -> str:
+    return _USERINFO.sub(r"\1", text)
+
+
+def identity(url: str) -> str:
+    """Shorten a URL that is never opened: a data: URL may be megabytes long."""
+    if url.startswith("data:"):
+        return url.partition(",")[0][:_OPAQUE_LENGTH] + ","
+    return url if url.startswith(WEB) else url[:_OPAQUE_LENGTH]
+
+
+def is_web(text: str) -> bool:
+    """Whether this is an http or https URL that parses."""
+    return text.startswith(WEB) and URL.can_parse(text)
+
+
+def flaw(text: str) -> str | None:
+    """What keeps a link's target from being a URL at all."""
+    scheme = _SCHEME.match(text)
+    if scheme is None or not URL.can_parse(text):
+        return "not a valid URL"
+    if scheme[0] not in _REAL_SCHEMES and _MISTYPED.fullmatch(scheme[0]):
+        return f'"{scheme[0]}:" looks like a mistyped "http:" or "https:"'
+    return None
+
+
+def origin(url: str) -> str:
+    return url[: url.index("/", 8)]
+
+
+def host(url: str) -> str:
+    """The host name, with its port unless that is the scheme's default."""
+    return url.split("/", 3)[2]
+
+
+def split_host(authority: str) -> tuple[str, str]:
+    """The name and the port, which is empty where it is the default."""
+    name, colon, port = authority.rpartition(":")
+    return (name, port) if colon and not authority.endswith("]") else (authority, "")
+
+
+def target(url: str) -> str:
+    """The path and query, as they go on the wire."""
+    return url[url.index("/", 8) :]
+
+
+def path(url: str) -> str:
+    return target(url).partition("?")[0]
+
+
+def folder(url: str) -> str:
+    """The path's folder, ending in a slash. A last segment with no dot is itself a folder."""
+    parent, _, last = path(url).rpartition("/")
+    return f"{parent}/{last}/" if last and "." not in last else f"{parent}/"
+
+
+def without_www(authority: str) -> str:
+    return authority.removeprefix("www.")
+
+
+def same_site(one: str, other: str) -> bool:
+    """Whether two URLs have the same host, or are www twins."""
+    return without_www(host(one)) == without_www(host(other))
+
+
+def strip_params(url: str, names: Collection[str]) -> str:
+    """Drop query and `;` parameters by lower-case name, and leave every other byte alone."""
+
+    def wanted(pair: str) -> bool:
+        return pair.partition("=")[0].lower() not in names
+
+    start, mark, query = url.partition("?")
+    start = re.sub(r";([^/;]*)", lambda found: found[0] if wanted(found[1]) else "", start)
+    pairs = (list(filter(wanted, pair.split(";"))) for pair in query.split("&"))
+    kept = [";".join(parts) for parts in pairs if parts]
+    return start + mark + "&".join(kept) if kept else start

@@ -1,0 +1,121 @@
+"""What one response means for a visitor. docs/verdicts.md lists every outcome."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from http import HTTPStatus
+from typing import NamedTuple
+
+from linkspider.core.records import Fault, Visit
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    BROKEN = "broken"
+    UNVERIFIED = "unverified"
+    SKIPPED = "skipped"
+    WARNING = "warning"  # of a finding, never of a URL
+    REDIRECT = "redirect"  # until the chain's end is known
+
+
+class Reason(StrEnum):
+    HTTP_ERROR = "http_error"
+    SERVER_ERROR = "server_error"
+    TIMEOUT = "timeout"
+    DNS = "dns"
+    CONNECTION = "connection"
+    TLS = "tls"
+    REDIRECT_LOOP = "redirect_loop"
+    INVALID_URL = "invalid_url"
+    MISSING_FRAGMENT = "missing_fragment"
+    BLOCKED = "blocked"
+    AUTH_REQUIRED = "auth_required"
+    RATE_LIMITED = "rate_limited"
+    TLS_CHAIN = "tls_chain"
+    EXCLUDED = "excluded"
+    EXTERNAL = "external"
+    ROBOTS = "robots"
+    SCHEME = "scheme"
+    PRIVATE = "private"
+    TRAP = "trap"
+    PERMANENT_REDIRECT = "permanent_redirect"
+    SOFT_404 = "soft_404"
+    ORPHAN = "orphan"
+    TOO_LARGE = "too_large"
+    MIXED_CONTENT = "mixed_content"
+    CERTIFICATE_EXPIRING = "certificate_expiring"
+    NO_LOCATION = "no_location"
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    reason: Reason | None = None
+    detail: str | None = None
+
+
+OK = Outcome(Verdict.OK)
+FAILED = (Verdict.BROKEN, Verdict.UNVERIFIED)
+PERMANENT = (301, 308)
+REDIRECTS = (*PERMANENT, 302, 303, 307)
+
+_BROKEN, _UNVERIFIED = Verdict.BROKEN, Verdict.UNVERIFIED
+
+# Each rule gives the reason, then the verdict on an internal host and on an external one.
+_Rule = tuple[Reason, Verdict, Verdict]
+_BY_FAULT: dict[Fault, _Rule] = {
+    Fault.TIMEOUT: (Reason.TIMEOUT, _BROKEN, _UNVERIFIED),
+    Fault.NO_SUCH_HOST: (Reason.DNS, _BROKEN, _BROKEN),
+    Fault.DNS_FAILURE: (Reason.DNS, _UNVERIFIED, _UNVERIFIED),
+    Fault.REFUSED: (Reason.CONNECTION, _BROKEN, _BROKEN),
+    Fault.UNREACHABLE: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
+    Fault.RESET: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
+    Fault.GARBLED: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
+    Fault.BAD_CERTIFICATE: (Reason.TLS, _BROKEN, _BROKEN),
+    Fault.INCOMPLETE_CHAIN: (Reason.TLS_CHAIN, _UNVERIFIED, _UNVERIFIED),
+    Fault.PRIVATE: (Reason.PRIVATE, Verdict.SKIPPED, Verdict.SKIPPED),
+}
+_BLOCKED: _Rule = (Reason.BLOCKED, _UNVERIFIED, _UNVERIFIED)
+_SERVER_ERROR: _Rule = (Reason.SERVER_ERROR, _BROKEN, _UNVERIFIED)
+_HTTP_ERROR: _Rule = (Reason.HTTP_ERROR, _BROKEN, _BROKEN)
+_BY_STATUS: dict[int, _Rule] = {
+    401: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),
+    407: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),
+    408: _BY_FAULT[Fault.TIMEOUT],
+    429: (Reason.RATE_LIMITED, _UNVERIFIED, _UNVERIFIED),
+    451: _BLOCKED,
+    511: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),  # RFC 6585: our network, not the site
+}
+
+
+def judge(visit: Visit, internal: bool) -> Outcome:
+    """The outcome of a URL's last try."""
+    status, detail = visit.status, visit.detail
+    if status is None:
+        assert visit.fault is not None
+        rule = _BY_FAULT[visit.fault]
+    elif visit.wall:
+        rule, detail = _BLOCKED, f"{status_line(status)}: a challenge page from {visit.wall}"
+    elif visit.location is not None:
+        return Outcome(Verdict.REDIRECT)
+    elif status < 400:
+        return OK
+    else:
+        detail = status_line(status)
+        if status >= 600 or (status == 403 and not internal):
+            rule = _BLOCKED
+        else:
+            rule = _BY_STATUS.get(status, _SERVER_ERROR if status >= 500 else _HTTP_ERROR)
+    reason, if_internal, if_external = rule
+    return Outcome(if_internal if internal else if_external, reason, detail)
+
+
+def skipped(reason: Reason, detail: str | None = None) -> Outcome:
+    return Outcome(Verdict.SKIPPED, reason, detail)
+
+
+def status_line(status: int) -> str:
+    """With the standard's phrase: the server's own is free text, and often wrong."""
+    try:
+        return f"{status} {HTTPStatus(status).phrase}"
+    except ValueError:
+        return f"status {status}"
