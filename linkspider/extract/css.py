@@ -1,0 +1,96 @@
+"""URLs in CSS: url(), @import and image-set()."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from linkspider.core.limits import MB
+from linkspider.core.records import EMBEDDED, Cut
+from linkspider.extract.references import References
+
+_MAY_HOLD_URL = re.compile(r"url\(|image-set\(|@import|\\", re.IGNORECASE)
+# The tokens within which ; { and } mean nothing (CSS Syntax, 4.3), and those three.
+_PUNCTUATION = re.compile(
+    r"""([;{}])|/\*.*?(?:\*/|\Z)|\\(?:[0-9a-f]{1,6}\s?|.)"""
+    r"""|"(?:[^"\\\n]++|\\.){0,20000}"?|'(?:[^'\\\n]++|\\.){0,20000}'?"""
+    r"""|url\((?!\s*+["'])(?:[^)\\]++|\\.){0,20000}""",
+    re.DOTALL | re.IGNORECASE,
+)
+_INLINE_DATA = re.compile(r"""(data:[\w/+.-]+;base64,)[\w+/=]+""", re.IGNORECASE)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_NEVER_LOADED = ("behavior", "-ms-behavior", "-moz-binding")
+_STATEMENT_LENGTH = MB // 2
+
+
+def read(into: References, text: str, element: str, first_line: int = 1) -> None:
+    """Read a style sheet or a style attribute.
+
+    Tokens take a hundred times the room of their text, so the parser gets one statement at a
+    time, and only those that may hold a URL.
+    """
+    if not _MAY_HOLD_URL.search(text):
+        return
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    line, counted = first_line, 0
+    for start, end, opens_block in _statements(text):
+        if opens_block or not _MAY_HOLD_URL.search(text, start, end):
+            continue  # a selector or an at-rule's condition loads nothing
+        line += text.count("\n", counted, start)
+        counted = start
+        statement = _INLINE_DATA.sub(r"\1", text[start:end])
+        if len(statement) > _STATEMENT_LENGTH:
+            if "data:" not in statement:
+                into.cut = Cut.SIZE
+        else:
+            for href, offset in _urls(statement):
+                if href.strip()[:1] not in ("", "#"):
+                    into.add(_SURROGATE.sub("\ufffd", href), element, line + offset, "", EMBEDDED)
+        if into.is_full():
+            return
+
+
+def _statements(text: str) -> Iterator[tuple[int, int, bool]]:
+    start = 0
+    for mark in _PUNCTUATION.finditer(text):
+        if mark[1]:
+            yield start, mark.start(), mark[1] == "{"
+            start = mark.end()
+    yield start, len(text), False
+
+
+def _urls(statement: str) -> Iterator[tuple[str, int]]:
+    import tinycss2
+
+    try:
+        tokens = _significant(tinycss2.parse_component_value_list(statement, skip_comments=True))
+    except ValueError:  # a number too long for int()
+        return
+    if not tokens:
+        return
+    first = tokens[0]
+    if first.type == "at-keyword":
+        if first.lower_value == "import":
+            yield from _within(tokens[1:2], strings=True)
+    elif first.type == "ident" and first.value.startswith("--"):
+        # A relative URL in a custom property counts from whichever sheet uses it.
+        yield from (found for found in _within(tokens) if re.match(r"/|\w+:", found[0]))
+    elif first.type != "ident" or first.lower_value not in _NEVER_LOADED:
+        yield from _within(tokens)
+
+
+def _within(tokens: list[Any], strings: bool = False) -> Iterator[tuple[str, int]]:
+    pending = [(token, strings) for token in reversed(tokens)]
+    while pending:
+        token, strings = pending.pop()
+        if token.type == "url" or (strings and token.type == "string"):
+            yield token.value, token.source_line - 1
+        elif token.type == "function":
+            takes_strings = token.lower_name in ("url", "image-set", "-webkit-image-set")
+            pending += [(argument, takes_strings) for argument in reversed(token.arguments)]
+
+
+def _significant(tokens: list[Any]) -> list[Any]:
+    ignored = ("<!--", "-->")
+    return [t for t in tokens if t.type != "whitespace" and t not in ignored]

@@ -1,0 +1,141 @@
+"""Where HTML and SVG elements name a URL, whichever parser read them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from w3lib.html import strip_html5_whitespace
+
+from linkspider.core.records import EMBEDDED, NOFOLLOW
+from linkspider.extract import css, microsyntax
+from linkspider.extract.references import References, tidy
+
+Attributes = Mapping[str, str]
+
+_LOADED = {
+    "audio": ("src",),
+    "embed": ("src",),
+    "frame": ("src",),
+    "iframe": ("src",),
+    "img": ("src", "srcset"),
+    "input": ("src",),
+    "link": ("href", "imagesrcset"),
+    "object": ("data",),
+    "script": ("src",),
+    "source": ("src", "srcset"),
+    "track": ("src",),
+    "video": ("src", "poster"),
+    **dict.fromkeys(
+        ("body", "table", "thead", "tbody", "tfoot", "tr", "td", "th"), ("background",)
+    ),
+}
+_LOADED_BY_SVG = ("use", "image", "feimage", "script")
+
+ELEMENTS = frozenset(
+    {"a", "area", "base", "image", "meta", "style"}
+    | {name for name, keys in _LOADED.items() if keys != ("background",)}
+)
+ATTRIBUTES = ("id", "style", "background")
+
+_HINTS = frozenset({"preconnect", "dns-prefetch"})
+_LOADED_RELS = frozenset({"stylesheet", "icon", "manifest", "preload", "modulepreload"})
+_SOCIAL_IMAGE = re.compile(r"og:image(?::url|:secure_url)?|twitter:image(?::src)?")
+_SCRIPT_TYPE = re.compile(
+    r"|module|(?:text|application)/(?:x-)?(?:java|ecma)script(?:1\.\d)?|text/(?:j|live)script"
+)
+_ROBOTS_NAMES = ("robots", "linkspider")
+
+
+def says_nofollow(directives: str) -> bool:
+    return not {"nofollow", "none"}.isdisjoint(re.split(r"[\s,;]+", directives.lower()))
+
+
+def hyperlink_flags(attributes: Attributes) -> int:
+    rel = attributes.get("rel")
+    return NOFOLLOW if rel and "nofollow" in rel.lower().split() else 0
+
+
+def read_element(
+    into: References, name: str, attributes: Attributes, line: int, text: str, svg: bool
+) -> None:
+    """`text` is a hyperlink's text, or a style element's content."""
+    if anchor := attributes.get("id"):
+        into.anchors.append(anchor)
+    if style := attributes.get("style"):
+        css.read(into, style, f"{name}[style]", line)
+    if name == "style":
+        if attributes.get("type", "").lower() in ("", "text/css"):
+            css.read(into, text, "style", line)
+    elif svg:
+        _read_svg(into, name, attributes, line, text)
+    elif name in ("a", "area"):
+        if name == "a" and (anchor := attributes.get("name")):
+            into.anchors.append(anchor)
+        if (href := attributes.get("href")) is not None:
+            label = text or tidy(_label(attributes))
+            into.add(href, f"{name}[href]", line, label, hyperlink_flags(attributes))
+    elif name == "base":
+        if into.base is None:
+            into.base = attributes.get("href")
+    elif name == "meta":
+        _read_meta(into, attributes, line)
+    elif name in _LOADED and _is_loaded(name, attributes):
+        _read_loaded(into, name, attributes, line)
+
+
+def _is_loaded(name: str, attributes: Attributes) -> bool:
+    kind = attributes.get("type", "").strip().lower()
+    if name == "script":
+        return _SCRIPT_TYPE.fullmatch(kind) is not None
+    if name == "input":
+        return kind == "image"
+    if name == "link":
+        rels = _rels(attributes)
+        return not rels or not rels <= _HINTS
+    return name != "iframe" or "srcdoc" not in attributes
+
+
+def _read_loaded(into: References, name: str, attributes: Attributes, line: int) -> None:
+    flags = 0 if name == "link" and not _rels(attributes) & _LOADED_RELS else EMBEDDED
+    label = tidy(attributes.get("rel", "") if name == "link" else _label(attributes))
+    for key in _LOADED[name]:
+        if value := strip_html5_whitespace(attributes.get(key, "")):
+            for href in microsyntax.srcset(value) if key.endswith("srcset") else (value,):
+                into.add(href, f"{name}[{key}]", line, label, flags)
+
+
+def _read_svg(into: References, name: str, attributes: Attributes, line: int, text: str) -> None:
+    key = "href" if "href" in attributes else "xlink:href"
+    href = attributes.get(key)
+    if href is None:
+        return
+    if name == "a":
+        into.add(href, f"a[{key}]", line, text, hyperlink_flags(attributes))
+    elif name in _LOADED_BY_SVG and href.strip()[:1] not in ("", "#"):
+        into.add(href, f"{name}[{key}]", line, "", EMBEDDED)
+
+
+def _read_meta(into: References, attributes: Attributes, line: int) -> None:
+    content = attributes.get("content", "")
+    name = (attributes.get("property") or attributes.get("name", "")).lower()
+    if attributes.get("http-equiv", "").lower() == "refresh":
+        read_refresh(into, content, "meta[refresh]", line)
+    elif name in _ROBOTS_NAMES and says_nofollow(content):
+        into.flags |= NOFOLLOW
+    elif _SOCIAL_IMAGE.fullmatch(name) and content.strip():
+        into.add(content, f"meta[{name}]", line)
+
+
+def read_refresh(into: References, value: str, element: str, line: int) -> None:
+    if refresh := microsyntax.refresh(value):
+        into.add(refresh[0], element, line)
+        into.leaves_at_once |= refresh[1]
+
+
+def _rels(attributes: Attributes) -> set[str]:
+    return set(attributes.get("rel", "").lower().split())
+
+
+def _label(attributes: Attributes) -> str:
+    return attributes.get("alt") or attributes.get("aria-label") or attributes.get("title", "")

@@ -1,0 +1,76 @@
+"""Links and anchors in HTML."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+
+from linkspider.extract import elements
+from linkspider.extract.references import References, tidy
+from linkspider.extract.tokenizer import Tokenizer, attributes, decode_references
+
+_TEXT_WINDOW = 1500
+_LINK_END = re.compile(r"</?[aA][\t\n\f />]")
+_MARKUP = re.compile(
+    r"""<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1\s*>|\Z)"""
+    r"""|(?=[a-zA-Z/!?])(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|))*>?)""",
+    re.DOTALL | re.IGNORECASE,
+)
+_IMAGE = re.compile(r"<img(\s[^<>]*)", re.IGNORECASE)
+# Most hyperlinks hold nothing that matters but their href.
+_IRRELEVANT = r'(?: (?:class|title|target)="[^"]*+")*'
+_PLAIN_LINK = re.compile(rf'{_IRRELEVANT} href="([^"&]*+)"{_IRRELEVANT}')
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    return Tokenizer(elements.ELEMENTS, elements.ATTRIBUTES)
+
+
+def read(into: References, text: str, first_line: int = 1, framed: bool = False) -> None:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "\ufffd")
+    line, counted = first_line, 0
+    add, newlines, is_plain, link_end = (
+        into.found.append,
+        text.count,
+        _PLAIN_LINK.fullmatch,
+        _LINK_END.search,
+    )
+    for n, (name, source, start, end, raw, foreign) in enumerate(_tokenizer().tags(text), 1):
+        if not n & 0xFF and into.is_full():
+            return
+        line += newlines("\n", counted, start)
+        counted = start
+        if name == "a":
+            close = link_end(text, end, end + _TEXT_WINDOW)
+            raw = _link_text(text[end : close.start() if close else end + _TEXT_WINDOW])
+            if raw and not foreign and len(source) < 1000 and (plain := is_plain(source)):
+                add((plain[1], "a[href]", line, raw, 0))
+                continue
+        elif name == "image" and not foreign:
+            name = "img"  # 13.2.6.4.7
+        found = attributes(source)
+        if name == "style":
+            line += newlines("\n", start, end)
+            counted = end
+        elements.read_element(into, name, found, line, raw or "", foreign)
+        if name == "iframe" and "srcdoc" in found and not framed and not foreign:
+            _read_srcdoc(into, found["srcdoc"], line)
+
+
+def _read_srcdoc(into: References, text: str, line: int) -> None:
+    inner = References(into.url)
+    read(inner, text, line, framed=True)
+    if inner.base is None:  # else its links count from somewhere other than this page's base
+        into.found += [found for found in inner.found if not found[0].startswith("#")]
+
+
+@lru_cache(maxsize=4096)
+def _link_text(markup: str) -> str:
+    text = _MARKUP.sub("", markup) if "<" in markup else markup
+    text = tidy(decode_references(text) if "&" in text else text)
+    if not text and (image := _IMAGE.search(markup)):
+        return tidy(attributes(image[1]).get("alt", ""))
+    return text

@@ -1,0 +1,34 @@
+"""Attribute values that hold URLs among other things."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+_S = r"\t\n\f\r "
+_CANDIDATE = re.compile(rf"[^{_S},][^{_S}]*")
+_DESCRIPTOR = re.compile(r"[^,(]*+(?:\([^)]*+\)?)?")
+_REFRESH = re.compile(
+    rf"[{_S}]*+([0-9]++|(?=\.))[0-9.]*+(?=[{_S};,])[{_S}]*+[;,]?[{_S}]*+"
+    rf"(?:url[{_S}]*+=[{_S}]*+)?(?:'([^']*)|\"([^\"]*)|(.*))",
+    re.ASCII | re.IGNORECASE | re.DOTALL,
+)
+
+
+def srcset(value: str) -> Iterator[str]:
+    """HTML, 4.8.4.3.10. A URL may hold commas: only those at its end part it from the next."""
+    position = 0
+    while candidate := _CANDIDATE.search(value, position):
+        yield candidate[0].rstrip(",")
+        position = candidate.end()
+        if not candidate[0].endswith(","):
+            while (descriptor := _DESCRIPTOR.match(value, position)) and descriptor[0]:
+                position = descriptor.end()
+
+
+def refresh(value: str) -> tuple[str, bool] | None:
+    """HTML, 4.2.5.3: the URL that a refresh leads to, and whether it goes there at once."""
+    found = _REFRESH.match(value)
+    if found is None or not (url := found[2] or found[3] or found[4]):
+        return None
+    return url, not found[1].strip("0")

@@ -1,0 +1,135 @@
+"""Collects a document's URLs as written, then resolves them all against its base."""
+
+from __future__ import annotations
+
+import re
+import time
+from urllib.parse import quote
+
+from linkspider.core import limits, urls
+from linkspider.core.records import EMBEDDED, Cut, Document, Format, Link
+
+# href, element, line, text, flags
+Reference = tuple[str, str, int, str, int]
+
+_TRIMMED = "".join(map(chr, range(0x21)))
+_PLAIN_FRAGMENT = re.compile(r"[!#-;=?-_a-~]*")
+_NON_ASCII = re.compile(r"[^\0-\x7f]+")
+_QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'")
+_CACHED_URLS = 40_000
+
+
+class _Cache:
+    """Resolved hrefs by base folder. Navigation repeats on every page."""
+
+    def __init__(self) -> None:
+        self._folders: dict[tuple[str, str], dict[str, str]] = {}
+        self.size = 0
+
+    def folder(self, base: str, codec: str) -> dict[str, str]:
+        if self.size > _CACHED_URLS:
+            self._folders.clear()
+            self.size = 0
+        self.size += 1
+        return self._folders.setdefault((base.partition("?")[0].rpartition("/")[0], codec), {})
+
+
+_cache = _Cache()
+
+
+class References:
+    def __init__(self, url: str, codec: str = "utf-8") -> None:
+        self.url = url
+        self.codec = codec  # in which queries are sent
+        self.base: str | None = None
+        self.found: list[Reference] = []
+        self.anchors: list[str] = []
+        self.flags = 0  # for every link
+        self.leaves_at_once = False
+        self.cut: Cut | None = None
+        self._deadline = time.thread_time() + limits.READ_SECONDS
+
+    def add(self, href: str, element: str, line: int, text: str = "", flags: int = 0) -> None:
+        self.found.append((href, element, line, text, flags))
+
+    def is_full(self) -> bool:
+        """Whether a limit has been passed. An extractor asks now and then, and stops if so."""
+        if len(self.found) > limits.LINKS or len(self.anchors) > limits.ANCHORS:
+            self.cut = Cut.LINKS
+        elif time.thread_time() > self._deadline:
+            self.cut = Cut.SLOW
+        return self.cut is not None
+
+    def document(self, format: Format) -> Document:
+        self.is_full()
+        links = self._links()
+        # A page that moves on at once hands its fragment to a page that we cannot know.
+        has_anchors = format is Format.HTML and not self.leaves_at_once and not self.cut
+        anchors = list(dict.fromkeys(self.anchors)) if has_anchors else None
+        return Document(format, links, anchors, self.cut)
+
+    def _links(self) -> list[Link]:
+        base = self.url
+        if self.base is not None:
+            declared = urls.resolve(base, self.base)
+            if declared and not declared.startswith(("data:", "javascript:")):  # HTML, 4.2.3
+                base = declared.partition("#")[0]
+        shared = _cache.folder(base, self.codec) if base.startswith(urls.WEB) else {}
+        known = len(shared)
+        links: list[Link] = []
+        new, plain, page_flags = tuple.__new__, _PLAIN_FRAGMENT.fullmatch, self.flags
+        for href, element, line, text, flags in self.found[: limits.LINKS]:
+            head, mark, fragment = href.strip(_TRIMMED).partition("#")
+            url = shared.get(head) if head else base
+            if url is None:
+                url = self._resolve(base, head, mark, shared)
+                if url is None:
+                    url, fragment = urls.without_userinfo(href)[: limits.URL_LENGTH], ""
+                elif len(url) > limits.URL_LENGTH:
+                    self.cut = Cut.URL
+                    continue
+            if fragment:
+                if flags & EMBEDDED:
+                    fragment = ""
+                elif not plain(fragment):
+                    fragment = (urls.resolve(self.url, f"#{fragment}") or "").partition("#")[2]
+            if "@" in href:
+                href = urls.without_userinfo(href)
+            if len(href) > 200 and not url.startswith(urls.WEB):
+                href = url
+            links.append(new(Link, (url, fragment, href, element, line, text, flags | page_flags)))
+        _cache.size += len(shared) - known
+        return links
+
+    def _resolve(self, base: str, head: str, mark: str, shared: dict[str, str]) -> str | None:
+        # The mark stays on, so that a space before it is not taken for a trailing one.
+        url = urls.resolve(base, self._with_encoded_query(head) + mark)
+        if url is None:
+            return None
+        url = urls.identity(url.partition("#")[0])
+        # "?page=2" and "http:" depend on more of the base than its folder.
+        start = head.partition("?")[0]
+        if start and start[-1] > " " and start[-1] != ":" and head[-1] > " " and len(head) < 500:
+            shared[head] = url
+        return url
+
+    def _with_encoded_query(self, href: str) -> str:
+        """URL standard, "query state": a query goes out in its page's encoding."""
+        if self.codec == "utf-8" or href.isascii():
+            return href
+        start, mark, query = href.partition("?")
+        return start + mark + _NON_ASCII.sub(lambda run: _encode(run[0], self.codec), query)
+
+
+def _encode(text: str, codec: str) -> str:
+    try:
+        return quote(text.encode(codec), safe=_QUERY_SAFE)
+    except UnicodeEncodeError:
+        if len(text) == 1:
+            return f"%26%23{ord(text)}%3B"
+        return "".join(_encode(character, codec) for character in text)
+
+
+def tidy(text: str) -> str:
+    """Link text on one line, cut to length."""
+    return " ".join(text[: limits.TEXT_LENGTH * 20].split())[: limits.TEXT_LENGTH]

@@ -1,0 +1,226 @@
+"""HTML's start tags, with their offsets, as a browser's parser would see them.
+
+This follows the tokenizer in section 13.2.5 of the HTML standard, and the few parts of tree
+construction that decide whether a tag is live: raw text, templates and foreign content. It
+builds no tree, so time and memory are linear whatever the nesting.
+
+Each pattern below spells out a run of tokenizer states. None can backtrack, and one match
+steps over all the markup that holds no URL and no anchor.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from html import unescape
+from html.entities import html5
+
+_S = r"\t\n\f\r "
+_NAME = rf"[a-zA-Z][^{_S}/>]*+"
+_END_OF_NAME = rf"(?=[{_S}/>])"
+_KEY = rf"[^{_S}/>][^{_S}/>=]*+"
+_VALUE = rf"""(?>[{_S}]*+=[{_S}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_S}>]*+)|)"""
+
+
+def _many(pattern: str, most: int) -> str:
+    # Bounded, as the engine keeps a frame for each turn. Not possessive, as Python before
+    # 3.11.5 gets a possessive group wrong.
+    return rf"(?>(?:{pattern}){{0,{most}}})"
+
+
+_ATTRIBUTES = _many(rf"[{_S}/]*+{_KEY}{_VALUE}", 50_000)
+_TAG = rf"<(/?{_NAME})({_ATTRIBUTES})([{_S}/]*+)>"
+_COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))"
+_BOGUS = r"(?:[!?]|/(?![a-zA-Z]))[^>]*+>?|(?![a-zA-Z/])"
+
+_ATTRIBUTE = re.compile(
+    rf"""({_KEY})(?:[{_S}]*+=[{_S}]*+(?:"([^"]*+)|'([^']*+)|([^{_S}>]*+))(?(2)"|(?(3)')))?"""
+)
+_REFERENCE = re.compile(r"&(?:#[xX]([0-9a-fA-F]+);?|#([0-9]+);?|([a-zA-Z0-9]+[;=]?))")
+
+_RAW_TEXT = {
+    name: re.compile(rf"</{name}{_END_OF_NAME}", re.ASCII | re.IGNORECASE)
+    for name in ("title", "textarea", "style", "xmp", "iframe", "noembed", "noframes")
+}
+_SCRIPT_MARK = re.compile(rf"<!(?=--)|-->|</?script{_END_OF_NAME}", re.ASCII | re.IGNORECASE)
+_RAW = frozenset({*_RAW_TEXT, "script", "plaintext"})
+_FOREIGN_ROOTS = ("svg", "math")
+_STRUCTURAL = frozenset({*_RAW, *_FOREIGN_ROOTS, "template", "/template"})
+
+# 13.2.6.5: these end foreign content, and those hold HTML within it.
+_BREAKOUT = frozenset(
+    "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img"
+    " li listing menu meta nobr ol p pre ruby s small span strong strike sub sup table tt u ul"
+    " var /br /p".split()
+)
+_INTEGRATION = {
+    "svg": ("foreignobject", "desc", "title"),
+    "math": ("mi", "mo", "mn", "ms", "mtext", "annotation-xml"),
+}
+_ENCLOSING = frozenset(
+    "a article aside button div footer header li main nav section span td template".split()
+)
+
+# name, attribute source, start, end, raw text or None, whether it is an SVG or MathML element
+Tag = tuple[str, str, int, int, str | None, bool]
+
+
+def _finder(passed_over: str) -> re.Pattern[str]:
+    between = _many(rf"<(?:{passed_over}{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
+    return re.compile(rf"[^<]*+{between}(?:{_TAG})?", re.ASCII | re.DOTALL)
+
+
+class Tokenizer:
+    def __init__(self, elements: Iterable[str], attributes: Iterable[str]) -> None:
+        """Find at least these elements, and any element that has one of these attributes."""
+        names = "|".join(sorted({*elements, *_STRUCTURAL}))
+        other = rf"[{_S}/]*+(?!(?i:{'|'.join(attributes)})[{_S}=]){_KEY}{_VALUE}"
+        common = "span|div|code|li|p|td|tr|dd|dt|em|ul"
+        self._in_html = _finder(
+            rf'/(?!template)[a-z0-9]++>|(?:{common})(?: class="[^"]*+"|)>|'
+            rf"(?!(?i:{names}){_END_OF_NAME})/?{_NAME}{_many(other, 100)}[{_S}/]*+>|"
+        )
+        self._in_foreign = _finder(r"!\[CDATA\[.*?(?:]]>|\Z)|")
+
+    def tags(self, text: str) -> Iterator[Tag]:
+        """The live start tags. Those in a template's content are inert."""
+        in_html, position, foreign = self._in_html.match, 0, _Foreign()
+        templates: list[bool] = []  # whether each open one is inert
+        inert = 0
+        while True:
+            found = (self._in_foreign.match if foreign.open else in_html)(text, position)
+            assert found is not None
+            name, source, closer = found.groups()
+            if found.end() == position:
+                return  # the end, or a tag that never closes
+            position = found.end()
+            if name is None:
+                continue
+            name, end, raw = name.lower(), position, None
+            is_foreign = bool(foreign.open) and foreign.takes(name, source, closer)
+            if is_foreign:
+                if name == "style" and not closer.endswith("/"):
+                    raw = _foreign_text(text, end)
+            elif name in _STRUCTURAL:
+                if name in _RAW:
+                    position = _end_of_raw_text(name, text, end)
+                    raw = text[end:position]
+                elif name in _FOREIGN_ROOTS:
+                    foreign.enter(name, closer)
+                elif name == "template":
+                    # A declarative shadow root is shown.
+                    mode = attributes(source).get("shadowrootmode", "").lower()
+                    templates.append(mode not in ("open", "closed"))
+                    if not inert:
+                        yield name, source, found.start(1) - 1, end, None, False
+                    inert += templates[-1]
+                    continue
+                elif templates:
+                    inert -= templates.pop()
+            if not inert and name[0] != "/":
+                yield name, source, found.start(1) - 1, end, raw, is_foreign
+
+
+class _Foreign:
+    """The open SVG and MathML elements."""
+
+    def __init__(self) -> None:
+        self.open: list[tuple[str, str]] = []  # each with the name of its root
+        self._counts: Counter[str] = Counter()
+        self._html: Counter[str] = Counter()  # open within an integration point
+
+    def enter(self, name: str, closer: str, root: str | None = None) -> None:
+        if not closer.endswith("/"):
+            self.open.append((name, root or name))
+            self._counts[name] += 1
+
+    def takes(self, name: str, source: str, closer: str) -> bool:
+        """Account for a tag, and say whether it is foreign."""
+        if name[0] == "/" and name not in _BREAKOUT:
+            return self._close(name[1:])
+        if self._holds_html():
+            self._html[name] += 1
+            return False
+        styled_font = name == "font" and attributes(source).keys() & {"color", "face", "size"}
+        if name in _BREAKOUT or styled_font:
+            while self.open and not self._holds_html():
+                self._pop()
+            return False
+        self.enter(name, closer, self.open[-1][1])
+        return True
+
+    def _close(self, name: str) -> bool:
+        if self._html[name]:
+            self._html[name] -= 1
+        elif self._counts[name]:
+            while self._pop() != name:
+                pass
+            return True
+        elif name in _ENCLOSING and not self._holds_html():
+            # With no tree, take it that this closes an element around an unclosed <svg>.
+            while self.open:
+                self._pop()
+        return False
+
+    def _holds_html(self) -> bool:
+        name, root = self.open[-1]
+        return name in _INTEGRATION[root]
+
+    def _pop(self) -> str:
+        if self._holds_html():
+            self._html.clear()
+        name, _ = self.open.pop()
+        self._counts[name] -= 1
+        return name
+
+
+def _end_of_raw_text(name: str, text: str, start: int) -> int:
+    if name == "script":
+        escaped = doubly = False  # 13.2.5.20 to 13.2.5.31
+        for mark in _SCRIPT_MARK.finditer(text, start):
+            if mark[0] == "<!":
+                escaped = True
+            elif mark[0] == "-->":
+                escaped = doubly = False
+            elif mark[0][1] != "/":
+                doubly = escaped
+            elif doubly:
+                doubly = False
+            else:
+                return mark.start()
+    elif name != "plaintext" and (close := _RAW_TEXT[name].search(text, start)):
+        return close.start()
+    return len(text)
+
+
+_FOREIGN_TEXT = re.compile(r"([^<]*+)(?:<!\[CDATA\[(.*?)(?:]]>|\Z))?", re.DOTALL)
+
+
+def _foreign_text(text: str, start: int) -> str:
+    found = _FOREIGN_TEXT.match(text, start)
+    assert found is not None
+    return decode_references(found[1]) + (found[2] or "")
+
+
+def attributes(source: str) -> dict[str, str]:
+    """A tag's attributes. The first of two with one name wins."""
+    found = {key.lower(): a or b or c for key, a, b, c in reversed(_ATTRIBUTE.findall(source))}
+    if "&" in source:
+        return {key: decode_references(value) for key, value in found.items()}
+    return found
+
+
+def decode_references(value: str) -> str:
+    return _REFERENCE.sub(_character, value)
+
+
+def _character(found: re.Match[str]) -> str:
+    hexadecimal, decimal, name = found.groups()
+    if name:
+        # 13.2.5.73: with no semicolon, "&copy=1" and "&copyright" stay as they are.
+        return html5.get(name, found[0])
+    digits = (hexadecimal or decimal).lstrip("0")[:9] or "0"
+    number = int(digits, 16 if hexadecimal else 10)
+    # The library drops control characters and noncharacters, which the standard keeps.
+    return unescape(f"&#{number};") or chr(number)
