@@ -1,0 +1,63 @@
+"""Which proxy a request goes through."""
+
+from __future__ import annotations
+
+import urllib.request
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from ipaddress import ip_address, ip_network
+from urllib.parse import unquote
+
+from ada_url import URL
+from w3lib.http import basic_auth_header
+
+from linkspider.core import addresses, urls
+
+
+@dataclass(frozen=True, slots=True)
+class Proxy:
+    origin: str
+    headers: tuple[tuple[str, str], ...] = field(repr=False)
+
+    @classmethod
+    def parse(cls, text: str) -> Proxy:
+        try:
+            url = URL(text if "://" in text else f"http://{text}")
+        except ValueError:
+            raise ValueError("expected a URL such as http://proxy.example:3128") from None
+        if url.protocol not in ("http:", "https:"):
+            raise ValueError(f"only http and https proxies work, not {url.protocol[:-1]}")
+        if not url.username:
+            return cls(url.origin, ())
+        credentials = basic_auth_header(unquote(url.username), unquote(url.password), "utf-8")
+        return cls(url.origin, (("Proxy-Authorization", credentials.decode()),))
+
+
+class Proxies:
+    def __init__(self, chosen: str | None, variables: Mapping[str, str]) -> None:
+        """`variables` is as from urllib's getproxies_environment(). `chosen` overrides them all."""
+        self._exempt = "" if chosen else variables.get("no", "")
+        self._by_scheme = {
+            scheme: Proxy.parse(text)
+            for scheme in ("http", "https")
+            if (text := chosen or variables.get(scheme) or variables.get("all"))
+        }
+
+    def choose(self, url: str) -> Proxy | None:
+        proxy = self._by_scheme.get(url.partition(":")[0])
+        return None if proxy is None or self._is_exempt(urls.host(url)) else proxy
+
+    def _is_exempt(self, host: str) -> bool:
+        if urllib.request.proxy_bypass_environment(host, {"no": self._exempt}):  # type: ignore[attr-defined]
+            return True
+        address = addresses.literal(urls.split_host(host)[0])
+        return address is not None and any(
+            _within(address, entry) for entry in self._exempt.split(",")
+        )
+
+
+def _within(address: str, network: str) -> bool:
+    try:
+        return ip_address(address) in ip_network(network.strip(), strict=False)
+    except ValueError:
+        return False
