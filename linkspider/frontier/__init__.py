@@ -1,0 +1,1 @@
+"""What to ask next, and how fast. No Scrapy, and the time is always passed in."""

@@ -1,0 +1,25 @@
+"""A URL between leaving its queue and getting its answer, however many tries that takes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from linkspider.core import urls
+from linkspider.core.records import Kind
+
+# The layer of work that holds up no other: external checks, retries and errands.
+CHECKS = -1
+
+
+@dataclass(slots=True, eq=False)
+class Job:
+    kind: Kind
+    url: str
+    url_id: int | None = None  # set only for the fetch that decides a link's row
+    layer: int = CHECKS  # held until the first try has had its links enqueued
+    attempts: int = 0
+    started: float = 0.0
+    host: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.host = urls.host(self.url)

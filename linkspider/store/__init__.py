@@ -1,0 +1,1 @@
+"""The SQLite store, which is the truth about a run. All SQL is here."""

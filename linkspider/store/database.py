@@ -1,0 +1,142 @@
+"""Opening a store: whose file it is, which version, and who holds it."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.store import schema
+
+Database = sqlite3.Connection
+
+_OLDEST_SQLITE = (3, 35)
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk failed to read or write; it may be full",
+    sqlite3.SQLITE_CORRUPT: "it is damaged; restore it from a backup, or move it away",
+    sqlite3.SQLITE_NOTADB: "it is not a linkspider store",
+    sqlite3.SQLITE_READONLY: "it is read-only",
+    sqlite3.SQLITE_CANTOPEN: "it, or a file beside it, cannot be opened",
+    sqlite3.SQLITE_BUSY: "another program is writing to it",
+}
+_PASSING = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CORRUPT)
+
+
+class StoreHeld(LinkspiderError):
+    pass
+
+
+def explain(error: BaseException, path: Path) -> str | None:
+    """What went wrong, if the cause is the store's file and not a fault of ours."""
+    advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    return f"cannot use the store {path}: {advice}" if advice else None
+
+
+@contextlib.contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        if (message := explain(error, path)) is None:
+            raise
+        passing = error.sqlite_errorcode & 0xFF in _PASSING
+        raise (LinkspiderError if passing else UsageError)(message) from error
+
+
+def lock(path: Path) -> FileLock:
+    """The system drops this lock when its holder dies, so it is never stale."""
+    held = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
+    try:
+        held.acquire()
+    except Timeout:
+        raise StoreHeld(f"the store {path} is held by {_holder(path)}") from None
+    except OSError as error:
+        raise UsageError(f"cannot write the store {path}: {error.strerror}") from error
+    return held
+
+
+def open_for_writing(path: Path) -> Database:
+    """The caller holds the lock. A transaction is always open, and `commit` starts the next."""
+    with explained(path), _closed_on_error(_connect(path, "rwc")) as db:
+        version = _version(db, path)
+        db.execute("PRAGMA journal_mode = WAL")
+        # With WAL, a power cut can then lose the last commits but cannot damage the file.
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA wal_autocheckpoint = 10000")
+        for number, script in enumerate(schema.MIGRATIONS[version:], version + 1):
+            db.executescript(
+                f"BEGIN; {script}; PRAGMA application_id = {schema.APPLICATION_ID};"
+                f" PRAGMA user_version = {number}; COMMIT;"
+            )
+        db.execute("BEGIN IMMEDIATE")
+        return db
+
+
+def open_for_reading(path: Path) -> Database:
+    """One snapshot, whatever an audit writes meanwhile."""
+    with explained(path), _closed_on_error(_connect(path, "rw")) as db:
+        db.execute("BEGIN")
+        if _version(db, path) == 0:
+            raise UsageError(f"the store {path} holds no runs")
+        return db
+
+
+def empty() -> Database:
+    """A store with no runs, in memory."""
+    db = sqlite3.connect(":memory:")
+    db.executescript(";".join(schema.MIGRATIONS))
+    return db
+
+
+def commit(db: Database) -> None:
+    db.execute("COMMIT")
+    db.execute("BEGIN IMMEDIATE")
+
+
+def roll_back(db: Database) -> None:
+    db.rollback()
+    db.execute("BEGIN IMMEDIATE")
+
+
+def _connect(path: Path, mode: str) -> Database:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise LinkspiderError(f"SQLite 3.35 or newer is needed, not {sqlite3.sqlite_version}")
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(uri, uri=True, isolation_level=None, cached_statements=256)
+
+
+def _version(db: Database, path: Path) -> int:
+    db.execute("PRAGMA cache_size = -32000")
+    (owner,) = db.execute("PRAGMA application_id").fetchone()
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    is_empty = not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if owner != schema.APPLICATION_ID and (owner or not is_empty):
+        raise UsageError(f"cannot use the store {path}: it is not a linkspider store")
+    if version > schema.VERSION:
+        raise UsageError(
+            f"cannot use the store {path}: a newer linkspider wrote it (schema {version},"
+            f" and this one reads up to {schema.VERSION}); upgrade linkspider"
+        )
+    return int(version)
+
+
+def _holder(path: Path) -> str:
+    with contextlib.suppress(LinkspiderError), contextlib.closing(open_for_reading(path)) as db:
+        query = "SELECT name, holder FROM runs WHERE state = 'running' ORDER BY active DESC"
+        if row := db.execute(query).fetchone():
+            return "run {} ({})".format(*row)
+    return "another audit"
+
+
+@contextlib.contextmanager
+def _closed_on_error(db: Database) -> Iterator[Database]:
+    try:
+        yield db
+    except BaseException:
+        db.close()
+        raise

@@ -1,0 +1,199 @@
+"""A run's results as the crawl writes them, and the work that they leave to do."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from linkspider.core.records import PAGE_FORMATS, Format, Visit
+from linkspider.core.redirects import Hop
+from linkspider.core.verdicts import PERMANENT, Outcome
+from linkspider.store.database import Database
+
+IS_PAGE = "format IN ({})".format(", ".join(f"'{format}'" for format in PAGE_FORMATS))
+# A document whose links have not been enqueued from where it now stands.
+IS_DUE = "followable AND NOT nofollow AND (followed IS NULL OR followed > depth)"
+
+_UNASKED = """verdict = NULL, reason = NULL, detail = NULL, status = NULL, location_id = NULL,
+    location_fragment = NULL, sets_cookie = 0, walked = 0, chain = NULL, final_id = NULL,
+    final_has_fragment = 0, content_type = NULL, attempts = 0, elapsed_ms = NULL,
+    checked_at = NULL"""
+
+
+class Earlier(NamedTuple):
+    """The last time that a URL worked, in another run."""
+
+    status: int
+    content_id: int | None
+    reader: str | None
+    cut: str | None
+    content_type: str | None
+    etag: str | None
+    last_modified: str | None
+    signature: str | None
+    checked_at: int
+
+
+class Onward(NamedTuple):
+    """What following a URL would enqueue."""
+
+    url: str
+    location: str | None
+    content_id: int | None
+    format: Format | None
+    is_due: bool
+    was_followed: bool
+
+
+class Results:
+    def __init__(self, db: Database, run_id: int) -> None:
+        self._db, self._run = db, run_id
+        self._has_earlier = db.execute("SELECT 1 FROM latest").fetchone() is not None
+
+    def unasked_url(self, url_id: int) -> str | None:
+        row = self._db.execute(
+            """SELECT url FROM results JOIN urls ON id = url_id
+               WHERE run_id = ? AND url_id = ? AND verdict IS NULL""",
+            (self._run, url_id),
+        ).fetchone()
+        return row[0] if row else None
+
+    def earlier(self, url_id: int) -> Earlier | None:
+        if not self._has_earlier:
+            return None
+        row = self._db.execute(
+            """SELECT status, content_id, reader, cut, content_type, etag, last_modified,
+                      signature, checked_at
+               FROM latest JOIN results USING (run_id, url_id)
+               LEFT JOIN contents c ON c.id = content_id
+               WHERE url_id = ? AND verdict = 'ok'""",
+            (url_id,),
+        ).fetchone()
+        return Earlier(*row) if row else None
+
+    def record(
+        self,
+        url_id: int,
+        outcome: Outcome,
+        visit: Visit,
+        attempts: int,
+        now: float,
+        content_id: int | None = None,
+        location_id: int | None = None,
+    ) -> None:
+        _, mark, fragment = (visit.location or "").partition("#")
+        temporary = location_id is not None and visit.status not in PERMANENT
+        self._db.execute(
+            """UPDATE results SET verdict = ?, reason = ?, detail = ?, status = ?, location_id = ?,
+                   location_fragment = ?, sets_cookie = ?, chain = NULL, final_id = NULL,
+                   content_id = ?, content_type = ?, etag = ?, last_modified = ?, signature = ?,
+                   attempts = attempts + ?, elapsed_ms = ?, checked_at = ?
+               WHERE run_id = ? AND url_id = ?""",
+            (
+                *outcome,
+                visit.status,
+                location_id,
+                fragment if mark else None,
+                int(temporary and bool(visit.cookies)),
+                content_id,
+                visit.content_type,
+                visit.etag,
+                visit.last_modified,
+                visit.signature,
+                attempts,
+                round(visit.elapsed * 1000) if attempts else None,
+                int(now) if attempts or visit.status else None,
+                self._run,
+                url_id,
+            ),
+        )
+
+    def record_walk(
+        self,
+        url_id: int,
+        outcome: Outcome,
+        hops: Sequence[Hop],
+        final_id: int | None,
+        fragment: bool,
+    ) -> None:
+        self._db.execute(
+            """UPDATE results SET walked = 1, verdict = ?, reason = ?, detail = ?, chain = ?,
+                   final_id = ?, final_has_fragment = ? WHERE run_id = ? AND url_id = ?""",
+            (*outcome, json.dumps(hops), final_id, fragment, self._run, url_id),
+        )
+
+    def has_own_answer(self, url_id: int) -> bool:
+        query = """SELECT 1 FROM results WHERE run_id = ? AND url_id = ?
+                   AND verdict IS NOT NULL AND location_id IS NULL"""
+        return self._db.execute(query, (self._run, url_id)).fetchone() is not None
+
+    def onward(self, url_id: int) -> Onward:
+        ((url, location, content_id, format, *rest),) = self._db.execute(
+            f"""SELECT u.url, l.url, content_id, format, {IS_DUE}, followed IS NOT NULL
+                FROM results JOIN urls u ON u.id = url_id
+                LEFT JOIN urls l ON l.id = iif(walked, final_id, location_id)
+                LEFT JOIN contents c ON c.id = content_id
+                WHERE run_id = ? AND url_id = ?""",
+            (self._run, url_id),
+        )
+        return Onward(url, location, content_id, Format(format) if format else None, *rest)
+
+    def mark_followed(self, url_id: int, depth: int) -> None:
+        query = "UPDATE results SET followed = ? WHERE run_id = ? AND url_id = ?"
+        self._db.execute(query, (depth, self._run, url_id))
+
+    def unasked(self) -> Iterator[tuple[int, str, int, bool]]:
+        """Each with its depth, and whether it is followable."""
+        return self._db.execute(
+            """SELECT url_id, url, depth, followable FROM results JOIN urls ON id = url_id
+               WHERE run_id = ? AND verdict IS NULL""",
+            (self._run,),
+        )
+
+    def redirects(self) -> Iterator[int]:
+        query = "SELECT url_id FROM results WHERE run_id = ? AND location_id IS NOT NULL"
+        return (url_id for (url_id,) in self._db.execute(query, (self._run,)))
+
+    def due(self, shallowest_after: int | None = None) -> Iterator[tuple[int, int]]:
+        """Documents to follow, with their depths, in URL order. All, or those of one layer."""
+        where = f"run_id = :run AND content_id IS NOT NULL AND {IS_DUE}"
+        if shallowest_after is not None:
+            where += (
+                f" AND depth = (SELECT min(depth) FROM results WHERE {where} AND depth > :after)"
+            )
+        return self._db.execute(
+            f"""SELECT url_id, depth FROM results JOIN urls ON id = url_id
+                WHERE {where} ORDER BY url""",
+            {"run": self._run, "after": shallowest_after},
+        )
+
+    def ask_again(self, url_ids: Iterable[int]) -> list[tuple[int, str, int, bool]]:
+        """Take back these failures. Gives rows as `unasked` does."""
+        return self._db.execute(
+            f"""UPDATE results SET {_UNASKED}
+                WHERE run_id = ? AND url_id IN (SELECT value FROM json_each(?))
+                  AND verdict IN ('broken', 'unverified')
+                RETURNING url_id, (SELECT url FROM urls WHERE id = url_id), depth, followable""",
+            (self._run, json.dumps(list(url_ids))),
+        ).fetchall()
+
+    def ask_failures_again(self) -> None:
+        """Once for each URL, or a run cut short again and again might never get past them."""
+        self._db.execute(
+            f"""UPDATE results SET {_UNASKED}, asked_again = 1
+                WHERE run_id = ? AND NOT asked_again AND (location_id IS NULL OR walked)
+                  AND (verdict IN ('broken', 'unverified') AND reason != 'invalid_url'
+                       OR reason = 'robots')""",
+            (self._run,),
+        )
+
+    def progress(self) -> tuple[int, int, int]:
+        """URLs settled, URLs broken, and pages followed."""
+        ((settled, broken, pages),) = self._db.execute(
+            f"""SELECT count(verdict), total(verdict = 'broken' AND location_id IS NULL),
+                       total(followed IS NOT NULL AND {IS_PAGE})
+                FROM results LEFT JOIN contents ON id = content_id WHERE run_id = ?""",
+            (self._run,),
+        )
+        return settled, int(broken), int(pages)

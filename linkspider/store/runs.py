@@ -1,0 +1,84 @@
+"""The runs in a store."""
+
+from __future__ import annotations
+
+import json
+import secrets
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from linkspider.store.database import Database
+
+RESUMABLE_SECONDS = 7 * 86_400
+RESUMABLE_REASONS = ("interrupted", "max_time", "host_down")
+
+_JSON_COLUMNS = ("seeds", "options", "facts", "counts", "limits_hit")
+
+
+@dataclass
+class Run:
+    id: int
+    name: str
+    site: str
+    seeds: list[str]
+    options: dict[str, Any]
+    crawl_key: str
+    holder: str
+    started: float
+    active: float
+    state: str = "running"
+    reason: str | None = None
+    detail: str | None = None
+    finished: float | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # what a resumed run must remember
+    counts: dict[str, int] = field(default_factory=dict)
+    limits_hit: list[str] = field(default_factory=list)
+    pruned: bool = False
+
+
+def new_name(now: float) -> str:
+    return f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+
+
+def save(db: Database, run: Run) -> None:
+    """A run with no id yet gets one."""
+    values = {
+        name: json.dumps(value) if name in _JSON_COLUMNS else value
+        for name, value in vars(run).items()
+    }
+    values["id"] = run.id or None
+    marks = ", ".join(f":{name}" for name in values)
+    saved = db.execute(f"REPLACE INTO runs ({', '.join(values)}) VALUES ({marks})", values)
+    run.id = saved.lastrowid or run.id
+
+
+def every(db: Database) -> list[Run]:
+    """Oldest first."""
+    return _select(db, "ORDER BY id")
+
+
+def resumable(db: Database, crawl_key: str, now: float) -> Run | None:
+    for run in _select(db, "WHERE crawl_key = ? ORDER BY id DESC LIMIT 1", crawl_key):
+        if (
+            run.reason in RESUMABLE_REASONS
+            and not run.pruned
+            and now - run.active < RESUMABLE_SECONDS
+        ):
+            return run
+    return None
+
+
+def mark_killed(db: Database) -> None:
+    """For the holder of the lock: any run that is still marked as running has died."""
+    db.execute(
+        "UPDATE runs SET state = 'incomplete', reason = 'interrupted', finished = active,"
+        " detail = 'the process was killed' WHERE state = 'running'"
+    )
+
+
+def _select(db: Database, clause: str, *parameters: object) -> list[Run]:
+    cursor = db.execute(f"SELECT * FROM runs {clause}", parameters)
+    names = [column[0] for column in cursor.description]
+    rows = (dict(zip(names, row, strict=True)) for row in cursor)
+    return [Run(**row | {name: json.loads(row[name]) for name in _JSON_COLUMNS}) for row in rows]

@@ -1,0 +1,191 @@
+"""The store's tables. docs/store.md describes them.
+
+A released migration is never edited: a change is a new entry at the end of MIGRATIONS.
+"""
+
+APPLICATION_ID = 0x4C4E4B53  # "LNKS"
+
+_VERSION_1 = """
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    site TEXT NOT NULL,
+    seeds TEXT NOT NULL,
+    options TEXT NOT NULL,
+    crawl_key TEXT NOT NULL,        -- runs with the same key may resume each other
+    state TEXT NOT NULL,
+    reason TEXT,
+    detail TEXT,
+    holder TEXT NOT NULL,           -- the process that wrote it last
+    started REAL NOT NULL,
+    active REAL NOT NULL,
+    finished REAL,
+    facts TEXT NOT NULL DEFAULT '{}',
+    counts TEXT NOT NULL DEFAULT '{}',
+    limits_hit TEXT NOT NULL DEFAULT '[]',
+    pruned INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE urls (
+    id INTEGER PRIMARY KEY,
+    url TEXT NOT NULL UNIQUE
+);
+
+-- What a document holds. Runs share a row for as long as that stays the same.
+CREATE TABLE contents (
+    id INTEGER PRIMARY KEY,
+    digest BLOB NOT NULL,
+    reader TEXT NOT NULL,           -- the extractor's version and what it was asked for
+    format TEXT NOT NULL,
+    cut TEXT,
+    link_count INTEGER NOT NULL,
+    targets TEXT NOT NULL,          -- JSON: [url id]
+    fragments TEXT,                 -- JSON: {url id: [fragment]}
+    insecure TEXT,                  -- JSON: [url id] loaded over http by an https page
+    anchors BLOB,                   -- zstd JSON: [name]; NULL if any fragment passes
+    links BLOB NOT NULL             -- zstd JSON: [[url, fragment, href, element, line, text,
+                                    --              flags]]
+);
+
+-- A row appears when its URL is enqueued. While its verdict is NULL, it is in the frontier.
+CREATE TABLE results (
+    run_id INTEGER NOT NULL,
+    url_id INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    indirect INTEGER NOT NULL,
+    parent_id INTEGER,
+    hops INTEGER NOT NULL,
+    nofollow INTEGER NOT NULL,
+    internal INTEGER NOT NULL,
+    followable INTEGER NOT NULL,    -- whether the scope and the patterns allow following it
+    followed INTEGER,               -- the depth at which its links were enqueued
+    verdict TEXT,
+    reason TEXT,
+    detail TEXT,
+    status INTEGER,
+    location_id INTEGER,
+    location_fragment TEXT,
+    sets_cookie INTEGER NOT NULL DEFAULT 0,
+    walked INTEGER NOT NULL DEFAULT 0,
+    chain TEXT,                     -- JSON: [[url, status]] for each hop after this one
+    final_id INTEGER,
+    final_has_fragment INTEGER NOT NULL DEFAULT 0,
+    content_id INTEGER,
+    content_type TEXT,
+    etag TEXT,
+    last_modified TEXT,
+    signature TEXT,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    elapsed_ms INTEGER,
+    checked_at INTEGER,
+    asked_again INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run_id, url_id)
+) WITHOUT ROWID;
+CREATE INDEX redirects ON results (run_id) WHERE location_id IS NOT NULL;
+
+-- The run that last found each URL working.
+CREATE TABLE latest (
+    url_id INTEGER PRIMARY KEY,
+    run_id INTEGER NOT NULL
+);
+
+-- Sitemaps and robots files: sources of links that are not pages.
+CREATE TABLE listings (
+    run_id INTEGER NOT NULL,
+    url_id INTEGER NOT NULL,
+    content_id INTEGER NOT NULL,
+    PRIMARY KEY (run_id, url_id)
+) WITHOUT ROWID;
+
+CREATE TABLE origins (
+    run_id INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    certificate_expiry REAL,
+    probed INTEGER NOT NULL DEFAULT 0,
+    error_signature TEXT,           -- of its answer for a made-up path, if that is a page
+    error_location TEXT,
+    PRIMARY KEY (run_id, origin)
+) WITHOUT ROWID;
+
+CREATE TABLE families (
+    run_id INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (run_id, key)
+) WITHOUT ROWID;
+
+CREATE TABLE traps (
+    run_id INTEGER NOT NULL,
+    pattern TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    example TEXT NOT NULL,
+    PRIMARY KEY (run_id, pattern)
+) WITHOUT ROWID;
+
+CREATE TABLE findings (
+    run_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    key TEXT NOT NULL,              -- the same in every run
+    url TEXT NOT NULL,
+    url_id INTEGER,
+    internal INTEGER NOT NULL,
+    verdict TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    status INTEGER,
+    detail TEXT,
+    redirects TEXT,
+    suggestion TEXT,
+    source_count INTEGER NOT NULL,
+    change TEXT NOT NULL,
+    first_seen REAL NOT NULL,
+    ignored INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (run_id, number)
+) WITHOUT ROWID;
+
+CREATE TABLE sources (
+    run_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    page_id INTEGER NOT NULL,
+    href TEXT NOT NULL,
+    element TEXT NOT NULL,
+    line INTEGER,
+    text TEXT NOT NULL,
+    other_lines TEXT,
+    PRIMARY KEY (run_id, number, page_id)
+) WITHOUT ROWID;
+
+-- Each stretch for which a finding has been open. It outlives the runs' detail.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    url TEXT NOT NULL,
+    url_id INTEGER,
+    verdict TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    first_seen REAL NOT NULL,
+    first_run INTEGER NOT NULL,
+    last_run INTEGER NOT NULL,
+    streak INTEGER NOT NULL,        -- runs in a row that found it
+    streak_started REAL NOT NULL,
+    closed_run INTEGER,
+    fixed INTEGER NOT NULL DEFAULT 0  -- else it closed by becoming another finding
+);
+CREATE UNIQUE INDEX open_findings ON history (key) WHERE closed_run IS NULL;
+
+-- The pages that held an open finding when they were last read.
+CREATE TABLE holders (
+    history_id INTEGER NOT NULL,
+    page_id INTEGER NOT NULL,
+    PRIMARY KEY (history_id, page_id)
+) WITHOUT ROWID;
+
+CREATE TABLE fixes (
+    run_id INTEGER NOT NULL,
+    key TEXT NOT NULL,
+    url TEXT NOT NULL,
+    PRIMARY KEY (run_id, key)
+) WITHOUT ROWID;
+"""
+
+MIGRATIONS = (_VERSION_1,)
+VERSION = len(MIGRATIONS)

@@ -1,0 +1,103 @@
+"""What is worked out from a run's results once its crawl has stopped."""
+
+from __future__ import annotations
+
+from linkspider.core import urls
+from linkspider.core.records import UNLINKED
+from linkspider.store.database import Database
+from linkspider.store.results import IS_DUE, IS_PAGE
+
+_SILENT_HOSTS = 5
+_VERDICTS = ("ok", "broken", "unverified", "skipped")
+_OF_FINDINGS = ("warnings", "ignored", "new", "fixed", "missing_fragments")
+NO_COUNTS = dict.fromkeys(("urls", "pages", "links", *_VERDICTS, *_OF_FINDINGS, "pending"), 0)
+
+
+def doubt_our_network(db: Database, run_id: int) -> None:
+    """When many external hosts have no name and none answered, the fault is more likely ours."""
+    external = "FROM results JOIN urls ON id = url_id WHERE run_id = ? AND NOT internal"
+    if db.execute(f"SELECT 1 {external} AND status IS NOT NULL", (run_id,)).fetchone():
+        return
+    nameless = "reason = 'dns' AND verdict = 'broken'"
+    hosts = set()
+    for (url,) in db.execute(f"SELECT url {external} AND {nameless}", (run_id,)).fetchmany(10_000):
+        name = urls.split_host(urls.host(url))[0]
+        if not name.endswith(urls.NEVER_DELEGATED):
+            hosts.add(name)
+    if len(hosts) >= _SILENT_HOSTS:
+        db.execute(
+            f"""UPDATE results SET verdict = 'unverified',
+                    detail = 'no external host could be found, so our own network may be down'
+                WHERE run_id = ? AND NOT internal AND {nameless}""",
+            (run_id,),
+        )
+
+
+def limits_hit(db: Database, run_id: int, max_depth: int | None, out_of_pages: bool) -> list[str]:
+    def exists(query: str, *values: object) -> bool:
+        return db.execute(f"SELECT 1 FROM {query}", (run_id, *values)).fetchone() is not None
+
+    unfollowed = (
+        f"results JOIN contents ON id = content_id WHERE run_id = ? AND {IS_DUE} AND {IS_PAGE}"
+    )
+    deepest = 2 * UNLINKED if max_depth is None else max_depth
+    hit = {
+        "max_depth": max_depth is not None and exists(f"{unfollowed} AND depth > ?", deepest),
+        "max_pages": out_of_pages and exists(f"{unfollowed} AND depth <= ?", deepest),
+        "max_variants": exists("traps WHERE run_id = ?"),
+    }
+    return [name for name, was_hit in hit.items() if was_hit]
+
+
+def can_tell_orphans(db: Database, run_id: int) -> bool:
+    """Whether a page that no clicks lead to is really so, and not behind one that we left."""
+    if not db.execute("SELECT 1 FROM listings WHERE run_id = ?", (run_id,)).fetchone():
+        return False
+    left = db.execute(
+        f"""SELECT 1 FROM results LEFT JOIN contents ON id = content_id
+            WHERE run_id = ? AND internal AND depth < ? AND (
+                followable AND (cut IS NOT NULL OR reason IN
+                    ('server_error', 'timeout', 'rate_limited', 'blocked', 'connection'))
+                OR followed IS NULL AND link_count AND {IS_PAGE})""",
+        (run_id, UNLINKED),
+    )
+    return left.fetchone() is None
+
+
+def counts(db: Database, run_id: int) -> dict[str, int]:
+    by_verdict = dict(
+        db.execute("SELECT verdict, count(*) FROM results WHERE run_id = ? GROUP BY 1", (run_id,))
+    )
+    ((pages, links),) = db.execute(
+        f"""SELECT total({IS_PAGE}), total(link_count) FROM results JOIN contents ON id = content_id
+            WHERE run_id = ? AND followed IS NOT NULL""",
+        (run_id,),
+    )
+    settled = {verdict: by_verdict.get(verdict, 0) for verdict in _VERDICTS}
+    total = sum(settled.values())
+    pending = sum(by_verdict.values()) - total
+    return (
+        NO_COUNTS
+        | settled
+        | {"urls": total, "pages": int(pages), "links": int(links), "pending": pending}
+    )
+
+
+def with_findings(db: Database, run_id: int, counts: dict[str, int]) -> dict[str, int]:
+    (row,) = db.execute(
+        """SELECT total(verdict = 'warning' AND NOT ignored), total(ignored),
+                  total(change = 'new' AND NOT ignored),
+                  (SELECT count(*) FROM fixes WHERE run_id = ?1),
+                  total(reason = 'missing_fragment' AND NOT ignored)
+           FROM findings WHERE run_id = ?1""",
+        (run_id,),
+    )
+    return counts | dict(zip(_OF_FINDINGS, map(int, row), strict=True))
+
+
+def remember_working(db: Database, run_id: int) -> None:
+    db.execute(
+        """REPLACE INTO latest SELECT url_id, run_id FROM results
+           WHERE run_id = ? AND verdict = 'ok' AND location_id IS NULL""",
+        (run_id,),
+    )

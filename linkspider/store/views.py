@@ -1,0 +1,131 @@
+"""A stored run, read as the records that reports are made of. Everything streams, sorted."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from linkspider.core.records import UNLINKED
+from linkspider.store.database import Database
+from linkspider.store.runs import Run
+
+Record = dict[str, Any]
+
+_FINDING_FIELDS = """id url internal verdict reason status detail redirects change first_seen
+    suggestion source_count"""
+_URL_FIELDS = """url verdict reason status internal depth parent location content_type attempts
+    elapsed_ms checked_at"""
+_SENT = "CREATE TEMP TABLE IF NOT EXISTS sent (id INTEGER PRIMARY KEY)"
+
+
+class Finding(NamedTuple):
+    number: int
+    record: Record
+
+
+@lru_cache(maxsize=256)
+def timestamp(seconds: float | None) -> str | None:
+    return None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+class RunView:
+    def __init__(self, db: Database, run: Run) -> None:
+        self._db, self.run = db, run
+
+    def header(self) -> Record:
+        run = self.run
+        return {
+            "id": run.name,
+            "site": run.site,
+            "seeds": run.seeds,
+            "scope": run.facts.get("scope", []),
+            "state": run.state,
+            "reason": run.reason,
+            "detail": run.detail,
+            "limits_hit": run.limits_hit,
+            "options": run.options,
+            "started": timestamp(run.started),
+            "finished": timestamp(run.finished),
+            "counts": run.counts,
+        }
+
+    def findings(self) -> Iterator[Finding]:
+        return self._findings("", "url, reason")
+
+    def worst_findings(self, verdict: str, limit: int) -> Iterator[Finding]:
+        """New ones first, then those that the most pages hold."""
+        order = "change = 'known', source_count DESC, url, reason LIMIT ?"
+        return self._findings("AND verdict = ?", order, verdict, limit)
+
+    def tally(self) -> list[tuple[str, str, bool, bool, int]]:
+        """Verdict, reason, whether internal, whether new, and how many findings are so."""
+        return self._db.execute(
+            """SELECT verdict, reason, internal, change = 'new', count(*) FROM findings
+               WHERE run_id = ? AND NOT ignored GROUP BY 1, 2, 3, 4""",
+            (self.run.id,),
+        ).fetchall()
+
+    def sources(self, finding: Finding, limit: int = -1) -> Iterator[Record]:
+        for page, href, element, line, text, others in self._db.execute(
+            """SELECT url, href, element, line, text, other_lines
+               FROM sources JOIN urls ON id = page_id
+               WHERE run_id = ? AND number = ? ORDER BY url LIMIT ?""",
+            (self.run.id, finding.number, limit),
+        ):
+            source = {"page": page, "href": href, "element": element, "line": line, "text": text}
+            yield source | {"other_lines": json.loads(others)} if others else source
+
+    def fixed(self) -> Iterator[Record]:
+        query = "SELECT key, url FROM fixes WHERE run_id = ? ORDER BY url, key"
+        return ({"id": key, "url": url} for key, url in self._db.execute(query, (self.run.id,)))
+
+    def urls(self) -> Iterator[Record]:
+        """Those with a verdict."""
+        return self._urls("")
+
+    def url(self, url: str) -> Record | None:
+        return next(self._urls("AND u.url = ?", url), None)
+
+    def send(self, url: str) -> Record | None:
+        """A URL's row, which `unsent` will then leave out."""
+        self._db.execute(_SENT)
+        self._db.execute("INSERT OR IGNORE INTO sent SELECT id FROM urls WHERE url = ?", (url,))
+        return self.url(url)
+
+    def unsent(self) -> Iterator[Record]:
+        self._db.execute(_SENT)
+        return self._urls("AND u.id NOT IN sent")
+
+    def _urls(self, condition: str, *values: object) -> Iterator[Record]:
+        names = _URL_FIELDS.split()
+        for row in self._db.execute(
+            f"""SELECT u.url, verdict, reason, status, internal,
+                       iif(depth < {UNLINKED}, depth, NULL), p.url,
+                       l.url || coalesce('#' || location_fragment, ''), content_type,
+                       attempts, elapsed_ms, checked_at
+                FROM urls u CROSS JOIN results ON run_id = ? AND url_id = u.id
+                LEFT JOIN urls p ON p.id = parent_id LEFT JOIN urls l ON l.id = location_id
+                WHERE verdict != 'redirect' {condition} ORDER BY u.url""",
+            (self.run.id, *values),
+        ):
+            record = dict(zip(names, row, strict=True))
+            record["internal"] = bool(record["internal"])
+            record["checked_at"] = timestamp(record["checked_at"])
+            yield record
+
+    def _findings(self, condition: str, order: str, *values: object) -> Iterator[Finding]:
+        names = _FINDING_FIELDS.split()
+        for number, *row in self._db.execute(
+            f"""SELECT number, key, {", ".join(names[1:])} FROM findings
+                WHERE run_id = ? AND NOT ignored {condition} ORDER BY {order}""",
+            (self.run.id, *values),
+        ):
+            record = dict(zip(names, row, strict=True))
+            hops = json.loads(record["redirects"] or "[]")
+            record["redirects"] = [{"url": url, "status": status} for url, status in hops]
+            record["internal"] = bool(record["internal"])
+            record["first_seen"] = timestamp(record["first_seen"])
+            yield Finding(number, record)
