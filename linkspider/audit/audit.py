@@ -1,0 +1,154 @@
+"""One audit: holds the store, starts or resumes a run, and ends it with its reports."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import logging
+import os
+import socket
+import time
+
+from linkspider.audit import conclusion, preflight
+from linkspider.audit.crawl import Crawl, Stop
+from linkspider.audit.policy import Policy
+from linkspider.core.errors import LinkspiderError
+from linkspider.frontier.gate import Throttle
+from linkspider.frontier.seen import Seen
+from linkspider.options import Options
+from linkspider.reports import files
+from linkspider.store import database, runs, settling
+from linkspider.store.claims import Claims
+from linkspider.store.views import RunView, timestamp
+
+logger = logging.getLogger(__name__)
+
+
+class Audit:
+    crawl: Crawl
+
+    def __init__(self, options: Options) -> None:
+        """Raises LinkspiderError, before any request, if the audit cannot run."""
+        options, notice = preflight.fit_to_open_files(options)
+        preflight.check_paths(options)
+        preflight.check_authorities(options)
+        self.options = options
+        self.proxies = preflight.proxies(options)
+        self.notices = [notice] if notice else []
+        self.errors: list[str] = []  # met after the run had ended
+        self.exit_code = 3
+        self.has_concluded = False
+        self.interruption: str | None = None  # set from a signal handler
+        self._failure: Stop | None = None
+        self._began = self._committed = time.monotonic()
+        with contextlib.ExitStack() as stack, database.explained(options.db):
+            stack.callback(database.lock(options.db).release)
+            self._db = stack.enter_context(
+                contextlib.closing(database.open_for_writing(options.db))
+            )
+            self.run = self._start_or_resume()
+            self.claims = Claims(self._db, self.run.id)
+            if "working_seeds" not in self.run.facts:
+                self.claims.forget_all()  # the seeds decide the scope together
+            self._policy = Policy(options, self.run)
+            self.commit()
+            self._resources = stack.pop_all()
+        self.view = RunView(self._db, self.run)
+
+    def begin(self, seen: Seen, throttle: Throttle) -> None:
+        self.crawl = Crawl(self._db, self.run, self._policy, seen, throttle)
+
+    @property
+    def has_failed(self) -> bool:
+        return self._failure is not None
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.has_failed or self.crawl.stopped is not None
+
+    def tick(self) -> None:
+        """Call between Visits, a few times a second."""
+        limit = self.options.max_time
+        if self.interruption:
+            self.crawl.stop("interrupted", self.interruption)
+        if limit is not None and time.monotonic() - self._began > limit:
+            self.crawl.stop("max_time", f"stopped after {limit:g} s")
+        self.commit()
+
+    def commit(self) -> None:
+        now, facts = time.monotonic(), self.run.facts
+        facts["seconds"] = facts.get("seconds", 0.0) + now - self._committed
+        self._committed, self.run.active = now, time.time()
+        runs.save(self._db, self.run)
+        database.commit(self._db)
+
+    def fail(self, error: BaseException) -> None:
+        """We failed, and not a link. What is not committed may be half-written, so it goes."""
+        if self._failure is None:
+            self._failure = Stop("error", self._explain(error))
+            with contextlib.suppress(Exception):
+                database.roll_back(self._db)
+
+    def conclude(self) -> None:
+        """Work out the findings, write the reports, and set the exit code."""
+        self.has_concluded = True
+        try:
+            self._conclude()
+        except Exception as error:
+            self.fail(error)
+            # The store cannot take the findings. It keeps the run as killed, so it can resume.
+            with contextlib.suppress(Exception):
+                database.roll_back(self._db)
+            self.run.counts = dict(settling.NO_COUNTS)
+            conclusion.mark_ended(self.run, self._failure, self.options)
+            empty = self._resources.enter_context(contextlib.closing(database.empty()))
+            self.view = RunView(empty, self.run)
+        self.exit_code = conclusion.exit_code(self.view, self.options.fail_on)
+        for path in self.options.report:
+            try:
+                files.write(path, self.view)
+            except Exception as error:
+                self.errors.append(self._explain(error))
+                self.exit_code = 3
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _conclude(self) -> None:
+        stop, out_of_pages = self._failure, False
+        if hasattr(self, "crawl"):
+            self.crawl.stop("interrupted", "stopped before the end")
+            self.crawl.wind_up()
+            stop, out_of_pages = stop or self.crawl.stopped, self.crawl.is_out_of_pages
+        if not self.has_failed:
+            self.commit()
+        conclusion.conclude(self._db, self.run, self._policy, stop, out_of_pages)
+        self.commit()
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, LinkspiderError):
+            return str(error)
+        if message := database.explain(error, self.options.db):
+            return message
+        logger.error("linkspider failed; please report this", exc_info=error)
+        return f"linkspider failed ({type(error).__name__}: {error})"
+
+    def _start_or_resume(self) -> runs.Run:
+        options, now = self.options, time.time()
+        key = hashlib.sha256(json.dumps(options.what_to_crawl()).encode()).hexdigest()[:16]
+        holder = f"process {os.getpid()} on {socket.gethostname()}"
+        runs.mark_killed(self._db)
+        run = runs.resumable(self._db, key, now) if options.resume else None
+        if run is None:
+            run = runs.Run(
+                0, runs.new_name(now), options.site, options.seed_urls, {}, key, holder, now, now
+            )
+        else:
+            self.notices.append(
+                f"Resuming run {run.name}, which started at {timestamp(run.started)}."
+            )
+            run.state, run.reason, run.detail, run.finished = "running", None, None, None
+        run.holder, run.options = holder, options.shown()
+        runs.save(self._db, run)
+        return run

@@ -1,0 +1,77 @@
+"""From a stopped crawl to a finished run: its findings, its state and its exit code."""
+
+from __future__ import annotations
+
+import time
+
+from linkspider.audit.crawl import Stop
+from linkspider.audit.policy import Policy
+from linkspider.core import urls
+from linkspider.core.verdicts import Verdict
+from linkspider.options import Options
+from linkspider.store import lookalikes, settling
+from linkspider.store.chains import Chains
+from linkspider.store.database import Database
+from linkspider.store.findings import Join
+from linkspider.store.runs import RESUMABLE_REASONS, Run
+from linkspider.store.suspects import Suspects
+from linkspider.store.views import RunView
+
+
+def conclude(db: Database, run: Run, policy: Policy, stop: Stop | None, out_of_pages: bool) -> None:
+    options = policy.options
+    settling.doubt_our_network(db, run.id)
+    Chains(db, run.id).settle()
+    run.limits_hit = settling.limits_hit(db, run.id, options.max_depth, out_of_pages)
+    run.counts = settling.counts(db, run.id)
+    mark_ended(run, stop or _shortfall(run, options), options)
+
+    def root_of(url: str) -> str | None:
+        return policy.scope.root(url) if url.startswith(urls.WEB) else None
+
+    orphans = (
+        run.state == "complete" and not run.limits_hit and settling.can_tell_orphans(db, run.id)
+    )
+    suspects = Suspects(db, run.id, root_of).all(time.time(), orphans)
+    Join(db, run, policy.is_internal).write(suspects, options.fragments)
+    lookalikes.suggest(db, run.id)
+    settling.remember_working(db, run.id)
+    run.counts = settling.with_findings(db, run.id, run.counts)
+
+
+def mark_ended(run: Run, stop: Stop | None, options: Options) -> None:
+    run.state = "incomplete" if stop else "complete"
+    run.reason, run.detail = stop or (None, None)
+    if run.reason in RESUMABLE_REASONS:
+        how = (
+            "Run the same command to resume."
+            if options.resume
+            else "Run it with resume=yes to go on."
+        )
+        run.detail = f"{run.detail}. {how}"
+    run.finished = run.active = time.time()
+
+
+def exit_code(view: RunView, fail_on: tuple[str, ...]) -> int:
+    if view.run.state != "complete":
+        return 3
+    return int(
+        "never" not in fail_on
+        and any(
+            (verdict == Verdict.BROKEN or "warning" in fail_on)
+            and (internal or "internal" not in fail_on)
+            and (new or "new" not in fail_on)
+            for verdict, _, internal, new, _ in view.tally()
+        )
+    )
+
+
+def _shortfall(run: Run, options: Options) -> Stop | None:
+    if failure := run.facts.get("seed_failure"):
+        return Stop("seed_failed", failure)
+    if run.counts["pending"]:
+        return Stop("error", f"{run.counts['pending']:,} URLs were left with no verdict")
+    if run.counts["pages"] < options.min_pages:
+        detail = f"min_pages is {options.min_pages:,}, and the audit read {run.counts['pages']:,}"
+        return Stop("too_few_pages", detail)
+    return None

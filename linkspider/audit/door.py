@@ -1,0 +1,89 @@
+"""The one way into the frontier.
+
+A URL is claimed here before it is fetched, so it is fetched once. Found again by a better
+route, it moves up, and whatever it leads to is followed again from the store.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+from linkspider.audit.policy import Policy
+from linkspider.core import traps, urls
+from linkspider.core.records import UNLINKED, Link
+from linkspider.core.routes import Claim, Route
+from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
+from linkspider.frontier.jobs import CHECKS
+from linkspider.frontier.lanes import Lane
+from linkspider.frontier.layers import Frontier
+from linkspider.frontier.seen import Seen
+from linkspider.store.claims import Claims
+
+
+class Door:
+    def __init__(
+        self, policy: Policy, seen: Seen, claims: Claims, frontier: Frontier, due: Lane
+    ) -> None:
+        """`due` takes each answered URL whose route has improved."""
+        self._policy, self._seen, self._claims = policy, seen, claims
+        self._frontier, self._due = frontier, due
+        self._year = datetime.now(UTC).year
+        self.settled = self.broken = 0  # with no request
+
+    def admit_one(self, url: str, route: Route) -> None:
+        self.admit({url: self._seen.claim(url)}, route)
+
+    def admit(self, claims: Mapping[str, Claim], route: Route, links: Iterable[Link] = ()) -> None:
+        """`links` are those of the route's parent."""
+        new = []
+        for url, claim in claims.items():
+            known = claim.route
+            if known is None:
+                claim.route = route
+                new.append(url)
+            elif (known > route or known.hops or known.nofollow) and (
+                best := known.merged(route)
+            ) != known:
+                claim.route = best
+                self._move(url, claim.id, known, best)
+        if not new:
+            return
+        grows = route.parent.count("/") > 3 and any(
+            traps.leads_on(route.parent, link.href) for link in links
+        )
+        rows = []
+        for url in new:
+            internal, followable, outcome = self._policy.rule(url, is_seed=route.depth == 0)
+            if followable and route.depth not in (0, UNLINKED):
+                outcome = self._trap(url, route, grows)
+            rows.append((claims[url].id, route, internal, followable, outcome))
+            if outcome is None:
+                self.enqueue(claims[url].id, url, route.depth, followable)
+            else:
+                self.settled += 1
+                self.broken += outcome.verdict is Verdict.BROKEN
+        self._claims.add(rows)
+
+    def enqueue(self, url_id: int, url: str, depth: int, followable: bool) -> None:
+        self._frontier.push(urls.host(url), depth if followable else CHECKS, url_id)
+
+    def _move(self, url: str, url_id: int, known: Route, best: Route) -> None:
+        unasked, followable, redirects = self._claims.reroute(url_id, best)
+        goes_further = best.depth < known.depth or best.nofollow != known.nofollow
+        if unasked:
+            if followable and best.depth < known.depth:
+                self.enqueue(url_id, url, best.depth, followable)
+        elif redirects or (followable and goes_further):
+            self._due.push(url_id)
+
+    def _trap(self, url: str, route: Route, page_grows: bool) -> Outcome | None:
+        grows = page_grows and url.startswith(route.parent.rpartition("/")[0])
+        bound = self._policy.options.max_variants
+        for family in traps.families(
+            url, route.parent, route.depth % UNLINKED, grows, bound, self._year
+        ):
+            if not family.allowance or self._claims.count_in_family(family.key) > family.allowance:
+                self._claims.note_trap(family.pattern, family.cause, url)
+                return skipped(Reason.TRAP, family.cause)
+        return None

@@ -1,0 +1,80 @@
+"""Errands: sequences of requests, each of which depends on the answer to the last.
+
+An errand is a generator that yields a job and is sent its answer. Its requests pass through the
+frontier and the gate like any other, so every limit holds for them too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from linkspider.audit.cookies import Cookies
+from linkspider.audit.policy import Policy
+from linkspider.core import limits, redirects
+from linkspider.core.records import Kind, Visit
+from linkspider.core.redirects import Hop
+from linkspider.core.verdicts import Outcome, Reason, Verdict
+from linkspider.frontier.jobs import Job
+from linkspider.frontier.layers import Frontier
+
+T = TypeVar("T")
+
+
+class Answer(NamedTuple):
+    visit: Visit  # with no status and no fault if the URL was not asked
+    outcome: Outcome
+
+    @classmethod
+    def unasked(cls, url: str, outcome: Outcome) -> Answer:
+        return cls(Visit(0, url), outcome)
+
+
+Errand = Generator["Step", Answer, T]
+
+
+@dataclass(slots=True, eq=False)
+class Step(Job):
+    jar: Cookies | None = None  # in place of the run's
+    once: bool = False  # no retries
+    is_pulse: bool = False  # goes to a host that is held for an outage
+    not_before: float = 0.0
+    errand: Errand[None] | None = None
+
+
+def advance(errand: Errand[None], frontier: Frontier, answer: Answer | None = None) -> None:
+    """Start an errand, or give it the answer that it waits for."""
+    try:
+        step = next(errand) if answer is None else errand.send(answer)
+    except StopIteration:
+        return
+    step.errand = errand
+    if step.not_before:
+        frontier.defer(step, step.not_before)
+    else:
+        frontier.push_urgent(step)
+
+
+def chase(policy: Policy, kind: Kind, url: str, jar: Cookies | None = None) -> Errand[list[Answer]]:
+    """Ask a URL and each one that it redirects to, as a browser does."""
+    answers: list[Answer] = []
+    asked: list[tuple[str, list[str]]] = []
+    while True:
+        refusal = policy.rule(url).refusal
+        if refusal and (kind is not Kind.ROBOTS or refusal.reason is not Reason.EXCLUDED):
+            return [*answers, Answer.unasked(url, refusal)]
+        state = (url, jar.pairs(url) if jar else [])
+        # A second pass with the same cookies may still differ, if the server keeps the state.
+        if len(answers) > limits.REDIRECTS or asked.count(state) == 2:
+            return [*answers[:-1], answers[-1]._replace(outcome=redirects.endless(hops(answers)))]
+        asked.append(state)
+        answers.append((yield Step(kind, url, jar=jar, once=kind is Kind.PROBE)))
+        visit, outcome = answers[-1]
+        if outcome.verdict is not Verdict.REDIRECT:
+            return answers
+        url = policy.location(visit)
+
+
+def hops(answers: list[Answer]) -> list[Hop]:
+    return [Hop(visit.url, visit.status) for visit, _ in answers]

@@ -1,0 +1,184 @@
+"""A job's life: from the frontier to a Task, and from each Visit to a retry or an answer."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable
+from itertools import count
+
+from linkspider.audit import manners
+from linkspider.audit.cookies import Cookies
+from linkspider.audit.errands import Answer, Step
+from linkspider.audit.headers import Headers
+from linkspider.audit.origins import Origins
+from linkspider.audit.outages import Outages
+from linkspider.audit.policy import Policy
+from linkspider.core import retries, urls, verdicts
+from linkspider.core.errors import LinkspiderError
+from linkspider.core.records import Fault, Kind, Read, Task, Visit
+from linkspider.core.verdicts import Outcome, Reason, Verdict
+from linkspider.frontier.dispatch import Dispatcher
+from linkspider.frontier.gate import Host
+from linkspider.frontier.jobs import CHECKS, Job
+from linkspider.store.results import Results
+
+# Settling URLs that need no request must not keep the event loop from those in flight.
+_TURNS = 500
+
+
+class Fetching:
+    def __init__(
+        self,
+        policy: Policy,
+        dispatcher: Dispatcher,
+        results: Results,
+        origins: Origins,
+        outages: Outages,
+        settle: Callable[[Job, Answer], None],
+    ) -> None:
+        """`settle` takes each job that is answered with no further request."""
+        self._policy, self._dispatcher, self._frontier = policy, dispatcher, dispatcher.frontier
+        self._results, self._origins, self._outages, self._settle = (
+            results,
+            origins,
+            outages,
+            settle,
+        )
+        self._headers = Headers(policy.options)
+        self._tickets = count(1)
+        self._out: dict[int, Job] = {}  # by ticket
+        self._last_try: dict[Job, Answer] = {}  # of those that wait to retry
+        self.cookies = Cookies()
+        self.taken: set[int] = set()  # URLs that have left their lane, and have no answer yet
+        self.is_seeding = True
+        self.reads_sitemaps = False
+        self.was_cut_short = False
+
+    def next_task(self) -> Task | None:
+        self.was_cut_short = False
+        for _ in range(_TURNS):
+            now = time.monotonic()
+            if (taken := self._dispatcher.take(now)) is None:
+                return None
+            host, item = taken
+            job = item if isinstance(item, Job) else self._job(*item)
+            if job and self._may_ask(host, job, now):
+                self._dispatcher.start(host, job, now)
+                return self._task(job)
+        self.was_cut_short = True
+        return None
+
+    def receive(self, visit: Visit) -> tuple[Job, Answer] | None:
+        """The job and its answer, unless it is to be tried again. A repeat counts once."""
+        if (job := self._out.pop(visit.ticket, None)) is None:
+            return None
+        host = self._dispatcher.finish(job, time.monotonic())
+        if visit.fault is Fault.ABANDONED:
+            return None
+        if visit.fault is Fault.EXHAUSTED:
+            raise LinkspiderError(
+                f"this machine ran short ({visit.detail}); lower concurrency, or raise ulimit -n"
+            )
+        self._learn(host, job, visit)
+        outcome = verdicts.judge(visit, self._policy.is_internal(job.host))
+        if host.given_up and visit.retry_after:
+            outcome = Outcome(
+                Verdict.UNVERIFIED, Reason.RATE_LIMITED, f"{outcome.detail}: {host.given_up[1]}"
+            )
+        answer = Answer(visit, outcome)
+        tries = 1 if isinstance(job, Step) and job.once else 1 + self._policy.options.retries
+        is_excused = tries > 1 or job.url_id is not None
+        if retries.may_pass(visit) and (
+            job.attempts < tries or (is_excused and self._outages.excuses(job))
+        ):
+            self._last_try[job] = answer
+            self.release(job)
+            self._frontier.defer(
+                job, time.monotonic() + retries.backoff(job.attempts, random.random())
+            )
+            return None
+        return job, answer
+
+    def release(self, job: Job) -> None:
+        self._frontier.release(job.layer)
+        job.layer = CHECKS
+
+    def _job(self, url_id: int, layer: int) -> Job | None:
+        """None for the old entry of a URL that has moved up."""
+        url = None if url_id in self.taken else self._results.unasked_url(url_id)
+        if url is None:
+            self._frontier.release(layer)
+            return None
+        self.taken.add(url_id)
+        return Job(Kind.LINK, url, url_id, layer)
+
+    def _may_ask(self, host: Host, job: Job, now: float) -> bool:
+        """If not, the job has been settled or parked."""
+        if isinstance(job, Step) and job.is_pulse and not host.given_up:
+            return True
+        if host.given_up:
+            reason, detail = host.given_up
+            outcome = Outcome(Verdict.UNVERIFIED, Reason(reason), f"not asked: {detail}")
+            last = self._last_try.pop(job, None)
+            if last and last.outcome.verdict is Verdict.BROKEN:  # its retries were never made
+                last = last._replace(outcome=outcome._replace(detail=detail))
+            self._settle(job, last or Answer.unasked(job.url, outcome))
+            return False
+        if self._outages.holds(job.host):
+            self._frontier.park(job)
+            return False
+        origin = self._origins.get(urls.origin(job.url))
+        if job.kind is not Kind.ROBOTS and self._policy.obeys_robots(job.host):
+            if origin.robots is None:
+                return self._wait_for(Kind.ROBOTS, job)
+            if objection := origin.robots.objection(job.url):
+                self._last_try.pop(job, None)
+                self._settle(
+                    job, Answer.unasked(job.url, verdicts.skipped(Reason.ROBOTS, objection))
+                )
+                return False
+            if (delay := origin.robots.crawl_delay) > host.pace.delay:
+                host.pace = host.pace._replace(delay=delay)
+                host.rest(now)  # from the request for robots.txt
+                self._frontier.push_urgent(job)
+                return False
+        wants_probe = job.kind is Kind.LINK and not origin.probed and not self.is_seeding
+        if wants_probe and self._policy.scope.covers(job.url):
+            return self._wait_for(Kind.PROBE, job)
+        return True
+
+    def _wait_for(self, kind: Kind, job: Job) -> bool:
+        self._frontier.park(job)
+        self._origins.learn(kind, job.url)
+        return False
+
+    def _task(self, job: Job) -> Task:
+        ticket, url = next(self._tickets), job.url
+        self._out[ticket] = job
+        self._last_try.pop(job, None)
+        if job.kind is Kind.LINK:
+            read = self._policy.read(url)
+            sign = self.is_seeding or self._origins.get(urls.origin(url)).has_error_page
+            sitemaps = read is Read.LINKS and (self.is_seeding or self.reads_sitemaps)
+        else:
+            read = Read.STATUS if isinstance(job, Step) and job.is_pulse else Read.LINKS
+            sign, sitemaps = job.kind is Kind.PROBE, job.kind is Kind.SITEMAP
+        headers = self._headers.of(url, self._jar(job))
+        return Task(
+            ticket, job.kind, url, read, self._policy.reach(job.host), headers, sitemaps, sign
+        )
+
+    def _learn(self, host: Host, job: Job, visit: Visit) -> None:
+        manners.doubt_lasting_fault(host, visit)
+        manners.learn(host, job, visit, self._dispatcher.gate.throttle, self._outages)
+        self._outages.note(job, visit)
+        if visit.status is not None:
+            self._origins.note_answer(visit)
+        if visit.address:
+            self._policy.note_address(job.host, visit.address)
+        if visit.cookies:
+            self._jar(job).accept(job.url, visit.cookies)
+
+    def _jar(self, job: Job) -> Cookies:
+        return job.jar if isinstance(job, Step) and job.jar else self.cookies

@@ -1,0 +1,88 @@
+"""Following: enqueueing what a URL leads to. It is a separate step from reading it."""
+
+from __future__ import annotations
+
+from linkspider.audit.door import Door
+from linkspider.audit.policy import Policy
+from linkspider.core import limits
+from linkspider.core.records import NOFOLLOW, PAGE_FORMATS, UNLINKED, Link
+from linkspider.core.routes import Route
+from linkspider.frontier.lanes import Lane
+from linkspider.frontier.seen import Seen
+from linkspider.store.contents import Contents
+from linkspider.store.results import Results
+
+_SLICE = 200
+
+
+class Following:
+    def __init__(
+        self,
+        policy: Policy,
+        seen: Seen,
+        door: Door,
+        results: Results,
+        contents: Contents,
+        due: Lane,
+    ) -> None:
+        self._options, self._seen, self._door = policy.options, seen, door
+        self._results, self._contents, self.due = results, contents, due
+        self.pages = 0
+        # Documents deeper than this wait. The seeds wait until the scope is known, and under
+        # max_pages each layer waits until it is whole, so that it can be cut in URL order.
+        self._open_depth = -1
+
+    @property
+    def is_out_of_pages(self) -> bool:
+        return self._options.max_pages is not None and self.pages >= self._options.max_pages
+
+    def follow(self, url_id: int, links: list[Link] | None = None) -> None:
+        """Safe to repeat. `links` spares reading them back from the store."""
+        onward = self._results.onward(url_id)
+        if onward.location is None and (onward.content_id is None or not onward.is_due):
+            return
+        route = self._seen.claim(onward.url).route
+        assert route is not None
+        if onward.location is not None:
+            if route.hops < limits.REDIRECTS:
+                self._door.admit_one(onward.location, route.redirected())
+            return
+        max_depth = self._options.max_depth
+        if route.depth > self._open_depth or (max_depth is not None and route.depth > max_depth):
+            return
+        if not onward.was_followed and onward.format in PAGE_FORMATS:
+            if self.is_out_of_pages:
+                return
+            self.pages += 1
+        self._results.mark_followed(url_id, route.depth)
+        if links is None:
+            assert onward.content_id is not None
+            links = self._contents.links(onward.content_id)
+        self._admit(links, Route(route.depth + 1, False, onward.url, url_id))
+
+    def follow_some(self) -> None:
+        """A slice of what is due, so that the event loop gets its turns."""
+        for _ in range(_SLICE):
+            if self.due:
+                self.follow(self.due.pop())
+
+    def open_next_layer(self) -> bool:
+        """Call when nothing else is left to do. Says whether anything has become due."""
+        if self._options.max_pages is None:
+            if self._open_depth >= 0:
+                return False
+            self._open_depth, waiting = 2 * UNLINKED, self._results.due()
+        else:
+            waiting = self._results.due(shallowest_after=self._open_depth)
+        for url_id, depth in waiting:
+            self._open_depth = max(self._open_depth, depth)
+            self.due.push(url_id)
+        return bool(self.due)
+
+    def _admit(self, links: list[Link], route: Route) -> None:
+        claims = self._seen.claims([link[0] for link in links])
+        if self._options.nofollow == "respect":
+            plain = {link.url for link in links if not link.flags & NOFOLLOW}
+            marked = {url: claims.pop(url) for url in list(claims) if url not in plain}
+            self._door.admit(marked, route._replace(nofollow=True))
+        self._door.admit(claims, route, links)

@@ -1,0 +1,67 @@
+"""A request's headers, and which hosts may be sent the user's secrets."""
+
+from __future__ import annotations
+
+from w3lib.http import basic_auth_header
+
+from linkspider.audit.cookies import Cookies
+from linkspider.core import urls
+from linkspider.core.scope import Domains
+from linkspider.fetch import codings
+from linkspider.options import Options
+
+_ACCEPT = (
+    "text/html,application/xhtml+xml,application/xml;q=0.9,"
+    "image/avif,image/webp,image/apng,*/*;q=0.8"
+)
+
+Fields = dict[str, tuple[str, str]]  # by lower-case name
+
+
+class Headers:
+    def __init__(self, options: Options) -> None:
+        self._common = _fields(
+            ("User-Agent", options.user_agent),
+            ("Accept", _ACCEPT),
+            ("Accept-Encoding", codings.ACCEPTED),
+            ("Accept-Language", "en-US,en;q=0.9"),
+        )
+        self._secret = _fields(*_authorization(options.auth), *options.header)
+        self._cookies = [f"{name}={value}" for name, value in options.cookie]
+        if "cookie" in self._secret:
+            self._cookies += self._secret.pop("cookie")[1].split("; ")
+        self._allowed = Domains(options.allow_domains)
+        self._logins: dict[str, Fields] = {}  # for each seed's host, with no "www."
+        self._typed_as_http: set[str] = set()
+        for seed in options.seed:
+            host = urls.without_www(urls.host(seed.url))
+            self._logins.setdefault(host, {}).update(_fields(*_authorization(seed.login)))
+            if seed.url.startswith("http:"):
+                self._typed_as_http.add(host)
+        self._all_http = all(seed.url.startswith("http:") for seed in options.seed)
+
+    def of(self, url: str, jar: Cookies) -> list[tuple[str, str]]:
+        fields, cookies = dict(self._common), jar.pairs(url)
+        if (login := self._trust(url)) is not None:
+            fields |= self._secret | login
+            renewed = {pair.partition("=")[0] for pair in cookies}
+            cookies = [p for p in self._cookies if p.partition("=")[0] not in renewed] + cookies
+        if cookies:
+            fields["cookie"] = ("Cookie", "; ".join(cookies))
+        return list(fields.values())
+
+    def _trust(self, url: str) -> Fields | None:
+        """None where no secret may go. Otherwise, the login that was typed for this host."""
+        host, secure = urls.host(url), url.startswith("https:")
+        site = urls.without_www(host)
+        if site in self._logins:
+            return self._logins[site] if secure or site in self._typed_as_http else None
+        return {} if host in self._allowed and (secure or self._all_http) else None
+
+
+def _fields(*pairs: tuple[str, str]) -> Fields:
+    return {name.lower(): (name, value) for name, value in pairs}
+
+
+def _authorization(login: tuple[str, str] | None) -> list[tuple[str, str]]:
+    return [("Authorization", basic_auth_header(*login, "utf-8").decode())] if login else []

@@ -1,0 +1,89 @@
+"""What we must learn about an origin before asking for its pages."""
+
+from __future__ import annotations
+
+import secrets
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from linkspider.audit import errands
+from linkspider.audit.errands import Errand
+from linkspider.audit.policy import Policy
+from linkspider.core import urls
+from linkspider.core.records import Kind, Visit
+from linkspider.core.robots import Robots
+from linkspider.core.verdicts import Verdict
+from linkspider.frontier.dispatch import Dispatcher
+from linkspider.store.errands import Errands
+
+_REMEMBERED = 2_000
+
+
+@dataclass(slots=True)
+class Origin:
+    robots: Robots | None = None
+    robots_asked_twice: bool = False
+    probed: bool = False
+    has_error_page: bool = False
+    certificate_noted: bool = False
+
+
+class Origins:
+    def __init__(self, policy: Policy, dispatcher: Dispatcher, store: Errands) -> None:
+        self._policy, self._dispatcher, self._store = policy, dispatcher, store
+        self._known: OrderedDict[str, Origin] = OrderedDict()
+        self._under_way: set[tuple[str, Kind]] = set()
+
+    def get(self, name: str) -> Origin:
+        if origin := self._known.get(name):
+            self._known.move_to_end(name)
+            return origin
+        origin = self._known[name] = Origin()
+        if probe := self._store.probe(name):
+            origin.probed, origin.has_error_page = True, probe[0] is not None
+        if len(self._known) > _REMEMBERED:
+            self._known.popitem(last=False)
+        return origin
+
+    def learn(self, kind: Kind, url: str) -> None:
+        """Read the robots.txt of this URL's origin, or probe it. Then unpark its host."""
+        key = (urls.origin(url), kind)
+
+        def errand() -> Errand[None]:
+            yield from self.robots(key[0]) if kind is Kind.ROBOTS else self._probe(url)
+            self._under_way.remove(key)
+            self._dispatcher.frontier.unpark(urls.host(url))
+
+        if key not in self._under_way:
+            self._under_way.add(key)
+            errands.advance(errand(), self._dispatcher.frontier)
+
+    def robots(self, name: str) -> Errand[Robots]:
+        robots = self.get(name).robots
+        if robots is None:
+            answers = yield from errands.chase(self._policy, Kind.ROBOTS, f"{name}/robots.txt")
+            robots = Robots.from_visit(answers[-1].visit, self._policy.robots_agent)
+            self.get(name).robots = robots
+        return robots
+
+    def note_answer(self, visit: Visit) -> None:
+        name = urls.origin(visit.url)
+        origin = self.get(name)
+        if origin.robots and origin.robots.unheard and not origin.robots_asked_twice:
+            origin.robots, origin.robots_asked_twice = None, True  # the host has come up
+        internal = self._policy.is_internal(urls.host(name))
+        if internal and visit.certificate_expiry and not origin.certificate_noted:
+            origin.certificate_noted = True
+            self._store.add_expiry(name, visit.certificate_expiry)
+
+    def _probe(self, url: str) -> Errand[None]:
+        """Ask for a path that cannot exist, to learn whether the site admits that."""
+        name, token = urls.origin(url), f"linkspider-0{secrets.token_hex(6)}"
+        made_up = name + (self._policy.scope.root(url) or "/") + token
+        answers = yield from errands.chase(self._policy, Kind.PROBE, made_up)
+        visit, outcome = answers[-1]
+        signature = visit.signature if outcome.verdict is Verdict.OK else None
+        location = visit.url.partition("?")[0]
+        self._store.add_probe(name, signature, None if token in location else location)
+        origin = self.get(name)
+        origin.probed, origin.has_error_page = True, signature is not None

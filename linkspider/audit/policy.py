@@ -1,0 +1,117 @@
+"""What the options say about a URL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from linkspider.core import addresses, urls
+from linkspider.core.records import Reach, Read, Visit
+from linkspider.core.scope import Scope
+from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
+from linkspider.frontier.gate import Pace
+from linkspider.options import Options
+from linkspider.options.definition import DEFAULT_AGENT
+from linkspider.store.runs import Run
+
+
+class Ruling(NamedTuple):
+    internal: bool
+    followable: bool
+    refusal: Outcome | None  # why it is not asked
+
+
+class Policy:
+    def __init__(self, options: Options, run: Run) -> None:
+        self.options, self._facts = options, run.facts
+        self.robots_agent = (
+            "linkspider" if options.user_agent == DEFAULT_AGENT else options.user_agent
+        )
+        self._typed = Scope(options.scope, options.seed_urls, options.allow_domains)
+        self._seed_hosts = {urls.host(url) for url in options.seed_urls}
+        self.set_scope(run.facts.get("adopted", ()))
+
+    def set_scope(self, adopted: Iterable[str]) -> None:
+        """The seeds' scope, and that of these URLs which they redirect to."""
+        options = self.options
+        self.scope = Scope(options.scope, [*options.seed_urls, *adopted], options.allow_domains)
+        self._facts["scope"] = self.scope.describe()
+
+    def is_internal(self, host: str) -> bool:
+        return self.scope.is_internal(host)
+
+    def rule(self, url: str, is_seed: bool = False) -> Ruling:
+        options = self.options
+        if not urls.is_web(url):
+            flaw = urls.flaw(url)
+            invalid = Outcome(Verdict.BROKEN, Reason.INVALID_URL, flaw)
+            excluded = flaw and _matches(options.exclude, url)
+            refusal = (
+                skipped(Reason.EXCLUDED)
+                if excluded
+                else invalid
+                if flaw
+                else skipped(Reason.SCHEME)
+            )
+            return Ruling(False, False, refusal)
+        internal = self.is_internal(urls.host(url))
+        if _matches(options.exclude, url):
+            return Ruling(internal, False, skipped(Reason.EXCLUDED, "it matches exclude"))
+        if not internal:
+            return Ruling(
+                False, False, skipped(Reason.EXTERNAL) if options.external == "skip" else None
+            )
+        followable = (
+            self.scope.covers(url)
+            and not _matches(options.no_crawl, url)
+            and (is_seed or not options.include or _matches(options.include, url))
+        )
+        return Ruling(True, followable, None)
+
+    def read(self, url: str) -> Read:
+        """By the URL alone, never by the link that found it."""
+        if self.scope.covers(url):
+            return Read.LINKS
+        fragments = self.options.fragments
+        wanted = fragments == "all" or (
+            fragments == "internal" and self.is_internal(urls.host(url))
+        )
+        return Read.ANCHORS if wanted else Read.STATUS
+
+    def obeys_robots(self, host: str) -> bool:
+        robots = self.options.robots
+        return robots == "all" or (robots == "obey" and self.is_internal(host))
+
+    def pace(self, host: str) -> Pace:
+        options = self.options
+        limit = options.per_host if self.is_internal(host) else options.per_external_host
+        return Pace(limit, options.delay, options.jitter)
+
+    def reach(self, host: str) -> Reach:
+        """A host that a seed redirects to stays guarded: its owner chose it, and not our user."""
+        if self.options.private == "check" or self._typed.is_internal(host):
+            return Reach.ANY
+        seeds_are_private = self._facts.get("private_seeds", False)
+        return (
+            Reach.PRIVATE if self.options.private == "auto" and seeds_are_private else Reach.PUBLIC
+        )
+
+    def note_address(self, host: str, address: str) -> None:
+        if host in self._seed_hosts and self._facts.get("private_seeds", True):
+            self._facts["private_seeds"] = addresses.reach_needed(address) is not Reach.PUBLIC
+
+    def location(self, visit: Visit) -> str:
+        """The identity of the URL that a redirect leads to."""
+        text = visit.location or ""
+        return self.stripped(urls.identity(text.partition("#")[0])) if urls.parse(text) else text
+
+    def stripped(self, url: str) -> str:
+        names = self.options.strip_params
+        if names and ("?" in url or ";" in url) and url.startswith(urls.WEB):
+            return urls.strip_params(url, names)
+        return url
+
+
+def _matches(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:
+    return bool(patterns) and any(pattern.search(url) for pattern in patterns)

@@ -1,0 +1,82 @@
+"""Everything that can be found wrong before the first request."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import urllib.request
+from dataclasses import replace
+
+from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.fetch.proxies import Proxies
+from linkspider.options import Options
+from linkspider.options.loading import home
+from linkspider.reports import files
+
+# The store, the reports, the event loop and Python's own.
+_OTHER_FILES = 30
+# For each request in flight: its socket, a second try at connecting, and one that lies idle.
+_FILES_PER_REQUEST = 3
+
+
+def check_paths(options: Options) -> None:
+    for path in options.report:
+        files.check(path)
+        if path.resolve() == options.db.resolve():
+            raise UsageError(f"{path} cannot be both a report and the store")
+    folder = options.db.parent
+    try:
+        if folder == home():
+            folder.mkdir(parents=True, exist_ok=True)
+        if not folder.is_dir():
+            raise UsageError(f"cannot write the store {options.db}: there is no folder {folder}")
+        if options.db.exists() and not options.db.is_file():
+            raise UsageError(f"cannot write the store {options.db}: it is not a plain file")
+    except OSError as error:
+        raise UsageError(f"cannot write the store {options.db}: {error.strerror}") from error
+
+
+def check_authorities(options: Options) -> None:
+    if options.ca_file:
+        import ssl
+
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(options.ca_file)
+        except OSError as error:
+            cause = (
+                "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
+            )
+            raise UsageError(f"ca_file: cannot read {options.ca_file}: {cause}") from error
+
+
+def proxies(options: Options) -> Proxies:
+    try:
+        return Proxies(options.proxy, urllib.request.getproxies_environment())
+    except ValueError as error:
+        raise UsageError(
+            f"the proxy variables (http_proxy, https_proxy, all_proxy): {error}"
+        ) from None
+
+
+def fit_to_open_files(options: Options) -> tuple[Options, str | None]:
+    """Raise the limit on open files if need be. Failing that, lower the concurrency and say so."""
+    if sys.platform == "win32":
+        return options, None
+    import resource
+
+    limit, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = _OTHER_FILES + _FILES_PER_REQUEST * options.concurrency
+    if 0 <= limit < needed:
+        with contextlib.suppress(ValueError, OSError):
+            raised = needed if most < 0 else min(needed, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (raised, most))
+            limit = raised
+    if not 0 <= limit < needed:
+        return options, None
+    fits = (limit - _OTHER_FILES) // _FILES_PER_REQUEST
+    if fits < 1:
+        raise LinkspiderError(
+            f"too few file descriptors: {limit} may be open; raise ulimit -n to {needed}"
+        )
+    notice = f"Only {limit} file descriptors may be open (ulimit -n), so concurrency is {fits}."
+    return replace(options, concurrency=fits), notice

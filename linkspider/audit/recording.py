@@ -1,0 +1,47 @@
+"""Writing an answer to the store."""
+
+from __future__ import annotations
+
+import time
+
+from linkspider.audit.errands import Answer
+from linkspider.audit.policy import Policy
+from linkspider.core.records import Document
+from linkspider.core.verdicts import Verdict
+from linkspider.extract import VERSION
+from linkspider.frontier.seen import Seen
+from linkspider.store.contents import Contents
+from linkspider.store.results import Results
+
+
+class Recording:
+    def __init__(self, policy: Policy, seen: Seen, results: Results, contents: Contents) -> None:
+        self._policy, self._seen, self._results, self._contents = policy, seen, results, contents
+        self.settled = self.broken = 0
+
+    def record(self, url_id: int, answer: Answer, attempts: int) -> None:
+        visit, outcome = answer
+        content_id = location_id = None
+        if outcome.verdict is Verdict.REDIRECT:
+            location_id = self._seen.claim(self._policy.location(visit)).id
+        elif visit.document:
+            earlier = self._results.earlier(url_id)
+            content_id = self.save(
+                visit.url, visit.document, earlier.content_id if earlier else None
+            )
+        self._results.record(url_id, outcome, visit, attempts, time.time(), content_id, location_id)
+        self.settled += 1
+        self.broken += outcome.verdict is Verdict.BROKEN
+
+    def save(self, url: str, document: Document, earlier: int | None) -> int:
+        if self._policy.options.strip_params:
+            stripped = self._policy.stripped
+            document.links = [link._replace(url=stripped(link.url)) for link in document.links]
+        claims = self._seen.claims([link[0] for link in document.links])
+        return self._contents.save(url, document, claims, self._reader(url), earlier)
+
+    def _reader(self, url: str) -> str:
+        """All that decides what is stored for a body."""
+        return " ".join(
+            [str(VERSION), self._policy.read(url), *sorted(self._policy.options.strip_params)]
+        )

@@ -1,0 +1,18 @@
+"""How an adapter finds the audit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scrapy.crawler import Crawler
+
+if TYPE_CHECKING:
+    from linkspider.audit.audit import Audit
+
+# Sent when requests in flight should be dropped, as the audit is stopping.
+abandon_requests = object()
+
+
+def audit_of(crawler: Crawler) -> Audit:
+    audit: Audit = crawler.spider.audit  # type: ignore[union-attr]
+    return audit

@@ -1,0 +1,1 @@
+"""Scrapy commands, named by COMMANDS_MODULE."""

@@ -1,0 +1,87 @@
+"""What a person sees: progress on standard error, then the summary on standard output."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+import sys
+import time
+from collections import deque
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from linkspider.audit.audit import Audit
+from linkspider.core.records import UNLINKED
+from linkspider.crawl import access
+from linkspider.reports import summary, terminal
+
+logger = logging.getLogger(__name__)
+
+_LIVE_SECONDS = 0.2
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class ProgressDisplay:
+    def __init__(self, audit: Audit, interval: float, has_log_file: bool) -> None:
+        self._audit, self._has_log_file = audit, has_log_file
+        self._is_live = terminal.is_live(sys.stderr)
+        self._interval = _LIVE_SECONDS if self._is_live else interval
+        self._samples: deque[tuple[float, int]] = deque(maxlen=25 if self._is_live else 2)
+        self._timer: asyncio.TimerHandle | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> ProgressDisplay:
+        settings = crawler.settings
+        interval = settings.getfloat("LOGSTATS_INTERVAL")
+        display = cls(access.audit_of(crawler), interval, bool(settings.get("LOG_FILE")))
+        crawler.signals.connect(display._opened, signals.spider_opened)
+        crawler.signals.connect(display._stopped, signals.engine_stopped)
+        return display
+
+    def _opened(self) -> None:
+        for notice in self._audit.notices:
+            self._say(notice)
+        if not self._audit.has_failed and self._interval:
+            self._samples.append((time.monotonic(), self._audit.crawl.progress().done))
+            self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
+
+    def _update(self) -> None:
+        self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
+        layer, done, queued, broken = self._audit.crawl.progress()
+        self._samples.append((time.monotonic(), done))
+        (then, before), (now, _) = self._samples[0], self._samples[-1]
+        stage = (
+            "last checks"
+            if layer is None
+            else "sitemap pages"
+            if layer >= UNLINKED
+            else f"layer {layer}"
+        )
+        if self._audit.is_stopping:
+            stage = "stopping"
+        rate = max(done - before, 0) / (now - then)
+        line = f"{stage}: {done:,} done, {queued:,} queued, {rate:,.0f}/s, {broken:,} broken"
+        if self._is_live:
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            terminal.write(sys.stderr, _CLEAR_LINE + line[: width - 1])
+        else:
+            self._say(line)
+
+    def _stopped(self) -> None:
+        audit = self._audit
+        if self._timer:
+            self._timer.cancel()
+        if self._is_live:
+            terminal.write(sys.stderr, _CLEAR_LINE)
+        if self._has_log_file:
+            logger.info("Summary:\n%s", summary.render(audit.view).rstrip())
+        terminal.write(sys.stdout, summary.render(audit.view, terminal.wants_colour(sys.stdout)))
+        for error in audit.errors:
+            self._say(f"linkspider: {error}")
+
+    def _say(self, text: str) -> None:
+        if self._has_log_file:
+            logger.info("%s", terminal.plain(text))
+        terminal.write(sys.stderr, terminal.plain(text) + "\n")

@@ -1,0 +1,50 @@
+"""Runs one audit in this process, for `scrapy crawl links` and `linkspider check` alike."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from scrapy.crawler import Crawler, CrawlerProcessBase
+
+from linkspider.audit.audit import Audit
+from linkspider.core.errors import LinkspiderError
+from linkspider.crawl.addon import option_fallbacks
+from linkspider.options import load
+from linkspider.reports import terminal
+
+logger = logging.getLogger(__name__)
+
+
+def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, object]) -> int:
+    """Gives the exit code."""
+    try:
+        audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
+    except LinkspiderError as error:
+        if crawler.settings.get("LOG_FILE"):
+            logger.error("%s", error)
+        terminal.write(sys.stderr, f"linkspider: {terminal.plain(str(error))}\n")
+        return error.exit_code
+
+    def interrupt(number: int, _: Any) -> None:
+        if audit.interruption:
+            # Whatever is not committed is dropped, as after a kill.
+            os._exit(3)
+        audit.interruption = f"stopped by {signal.Signals(number).name}"
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
+    # A page makes thousands of small tuples and no cycles, so frequent collections find nothing.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    try:
+        process.crawl(crawler, audit=audit)
+        process.start(install_signal_handlers=False)
+    finally:
+        audit.close()
+    return audit.exit_code

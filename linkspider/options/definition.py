@@ -1,0 +1,192 @@
+"""Every option: its name, default, parser and help. docs/options.md lists them all.
+
+Nothing here imports Scrapy or another large library, so that --help is quick.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from linkspider import __version__
+from linkspider.options import secrets, seeds, values
+from linkspider.options.values import choice, duration, integer, optional, positive_duration
+
+DEFAULT_AGENT = f"Mozilla/5.0 (compatible; linkspider/{__version__})"
+
+WHAT, ACCESS, PACE, OUTPUT = "what to audit", "access", "pace", "store and output"
+
+Patterns = tuple[re.Pattern[str], ...]
+
+
+@dataclass(frozen=True)
+class Spec:
+    group: str
+    metavar: str
+    help: str
+    parse: Callable[[str], Any]
+    split: Callable[[str], list[str]] | None  # set for a list
+    secret: bool
+    default: Any
+
+
+def _option(
+    default: Any,
+    group: str,
+    metavar: str,
+    parse: Callable[[str], Any],
+    help: str,
+    *,
+    split: Callable[[str], list[str]] | None = None,
+    secret: bool = False,
+) -> Any:
+    spec = Spec(group, metavar, help, parse, split, secret, default)
+    return field(default=default, repr=not secret, metadata={"spec": spec})
+
+
+def _choice(group: str, names: str, help: str) -> Any:
+    """The first name is the default."""
+    valid = names.split("|")
+    return _option(valid[0], group, names, choice(*valid), help)
+
+
+def _switch(default: bool, group: str, help: str) -> Any:
+    return _option(default, group, "yes|no", values.switch, help)
+
+
+def _patterns(help: str) -> Any:
+    return _option((), WHAT, "REGEX", values.pattern, help, split=values.on_whitespace)
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: tuple[seeds.Seed, ...] = _option(
+        (), WHAT, "URL", seeds.parse, "where to start: a page or a sitemap", split=seeds.split
+    )
+    scope: str = _choice(WHAT, "auto|host|domain|path", "which pages have their links followed")
+    allow_domains: tuple[str, ...] = _option(
+        (), WHAT, "HOST", values.domain, "more hosts in scope, with their subdomains",
+        split=values.on_whitespace_or_commas,
+    )  # fmt: skip
+    external: str = _choice(WHAT, "check|skip", "links to other hosts")
+    exclude: Patterns = _patterns("never request these URLs")
+    no_crawl: Patterns = _patterns("check these URLs, but do not follow their links")
+    include: Patterns = _patterns("follow the links of only these URLs and the seeds")
+    max_depth: int | None = _option(
+        None, WHAT, "N", optional(integer(0)), "follow pages at most this many clicks from a seed"
+    )
+    max_pages: int | None = _option(
+        None, WHAT, "N", optional(integer(1)), "follow at most this many pages"
+    )
+    max_variants: int = _option(
+        5000, WHAT, "N", integer(1), "query variants of one path before it counts as a trap"
+    )
+    strip_params: tuple[str, ...] = _option(
+        (), WHAT, "NAME", str.lower, "query or ; parameters to drop, such as session ids",
+        split=values.on_whitespace_or_commas,
+    )  # fmt: skip
+    fragments: str = _choice(WHAT, "internal|all|off", "where to check #anchors")
+    robots: str = _choice(
+        WHAT, "obey|all|ignore", "robots.txt: obey it on internal hosts, or on all"
+    )
+    nofollow: str = _choice(
+        WHAT, "follow|respect", "respect: check nofollow links, but go no further"
+    )
+    sitemap: str = _option(
+        "auto", WHAT, "auto|off|URL", values.sitemap, "also audit the pages that a sitemap names"
+    )
+    private: str = _choice(WHAT, "auto|skip|check", "external links to private and local addresses")
+
+    header: tuple[tuple[str, str], ...] = _option(
+        (), ACCESS, "'NAME: VALUE'", secrets.header, "a header for the site's own hosts",
+        split=secrets.split_headers, secret=True,
+    )  # fmt: skip
+    cookie: tuple[tuple[str, str], ...] = _option(
+        (), ACCESS, "NAME=VALUE", secrets.cookie, "a cookie for the site's own hosts",
+        split=secrets.split_cookies, secret=True,
+    )  # fmt: skip
+    auth: tuple[str, str] | None = _option(
+        None, ACCESS, "USER:PASSWORD", secrets.auth, "Basic sign-in for the site's own hosts",
+        secret=True,
+    )  # fmt: skip
+    user_agent: str = _option(
+        DEFAULT_AGENT, ACCESS, "TEXT", values.header_value, "who we say we are"
+    )
+    proxy: str | None = _option(
+        None, ACCESS, "URL", secrets.proxy, "an HTTP proxy for every request", secret=True
+    )
+    ca_file: Path | None = _option(
+        None, ACCESS, "PATH", values.path, "more authorities to trust, as PEM"
+    )
+    insecure: bool = _switch(False, ACCESS, "do not verify certificates")
+
+    concurrency: int = _option(64, PACE, "N", integer(1), "requests in flight in all")
+    per_host: int = _option(4, PACE, "N", integer(1), "requests in flight to an internal host")
+    per_external_host: int = _option(2, PACE, "N", integer(1), "requests in flight to another host")
+    delay: float = _option(0.0, PACE, "TIME", duration, "least pause between requests to a host")
+    jitter: float = _option(0.0, PACE, "TIME", duration, "most random time added to that pause")
+    timeout: float = _option(20.0, PACE, "TIME", positive_duration, "for one whole request")
+    retries: int = _option(2, PACE, "N", integer(0), "further tries after a fault that may pass")
+    max_time: float | None = _option(
+        None,
+        PACE,
+        "TIME",
+        optional(positive_duration),
+        "stop, report, and leave the run to be resumed",
+    )
+
+    site: str = _option(
+        "", OUTPUT, "NAME", values.site_name, "the site's name, by default from its first seed"
+    )
+    db: Path = _option(
+        Path(), OUTPUT, "PATH", values.path, "the store, by default SITE.db in the data folder"
+    )
+    resume: bool = _switch(True, OUTPUT, "continue a run that was cut short")
+    report: tuple[Path, ...] = _option(
+        (),
+        OUTPUT,
+        "PATH",
+        values.path,
+        "write a report, as .json or .jsonl",
+        split=values.on_commas,
+    )
+    min_pages: int = _option(
+        1, OUTPUT, "N", integer(0), "a run that reads fewer pages is incomplete"
+    )
+    fail_on: tuple[str, ...] = _option(
+        ("broken",), OUTPUT, "WHAT", choice("broken", "warning", "never", "new", "internal"),
+        "exit 1 on broken, warning or never, narrowed by new and internal",
+        split=values.on_whitespace_or_commas,
+    )  # fmt: skip
+
+    @property
+    def seed_urls(self) -> list[str]:
+        return list(dict.fromkeys(seed.url for seed in self.seed))
+
+    def shown(self) -> dict[str, Any]:
+        """As JSON, with the secrets masked."""
+        return {name: _shown(getattr(self, name), spec.secret) for name, spec in SPECS.items()}
+
+    def what_to_crawl(self) -> dict[str, Any]:
+        """What two runs must share for one to resume the other."""
+        names = [name for name, spec in SPECS.items() if spec.group == WHAT]
+        shown = self.shown()
+        return {name: sorted(set(v)) if isinstance(v := shown[name], list) else v for name in names}
+
+
+SPECS: dict[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Options) if f.metadata}
+
+
+def _shown(value: Any, secret: bool) -> Any:
+    if secret:
+        return secrets.MASK if value else None
+    if isinstance(value, tuple):
+        return [_shown(item, secret) for item in value]
+    if isinstance(value, re.Pattern):
+        return value.pattern
+    if isinstance(value, seeds.Seed):
+        return value.url
+    return str(value) if isinstance(value, Path) else value

@@ -1,0 +1,65 @@
+"""Parsers for values that must never be shown. No message here repeats its input."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from linkspider.options import textfile, values
+
+MASK = "***"
+
+_TOKEN = r"[\w!#$%&'*+.^`|~-]+"
+_OURS = ("host", "connection", "content-length", "transfer-encoding")
+
+
+def reveal(text: str) -> str:
+    """The value itself, for env:NAME and file:PATH."""
+    if text.startswith("env:"):
+        if not os.environ.get(text[4:]):
+            raise ValueError(f"the variable {text[4:]} is not set")
+        return os.environ[text[4:]].strip()
+    if text.startswith("file:"):
+        return textfile.read(Path(text[5:]).expanduser()).strip()
+    return text
+
+
+def split_headers(text: str) -> list[str]:
+    return [line for entry in values.on_lines(text) for line in values.on_lines(reveal(entry))]
+
+
+def header(text: str) -> tuple[str, str]:
+    found = re.fullmatch(rf"({_TOKEN})\s*:(.*)", text, re.ASCII | re.DOTALL)
+    if found is None:
+        raise ValueError('expected "Name: value"')
+    if found[1].lower() in _OURS:
+        raise ValueError(f"{found[1]} is set by the connection, and cannot be changed")
+    return found[1], values.header_value(reveal(found[2].strip()))
+
+
+def split_cookies(text: str) -> list[str]:
+    """On semicolons, as copied from a browser, and on commas that start another cookie."""
+    text = re.sub(r"(?i)^cookie:", "", reveal(text.strip()))
+    return [part.strip() for part in re.split(rf"[;\n]|,(?=\s*{_TOKEN}=)", text) if part.strip()]
+
+
+def cookie(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ValueError("expected name=value")
+    return values.header_value(name.strip()), values.header_value(reveal(value.strip()))
+
+
+def auth(text: str) -> tuple[str, str]:
+    user, colon, password = reveal(text).partition(":")
+    if not colon:
+        raise ValueError("expected user:password")
+    return user, reveal(password)
+
+
+def proxy(text: str) -> str:
+    from linkspider.fetch.proxies import Proxy
+
+    Proxy.parse(revealed := reveal(text))
+    return revealed

@@ -1,0 +1,132 @@
+"""Parsers for option values. Each raises ValueError with what it expected."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+_SECONDS = {"ms": 0.001, "": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
+_SWITCHES = {"yes": True, "true": True, "on": True, "1": True}
+_SWITCHES |= {"no": False, "false": False, "off": False, "0": False}
+_LARGEST = 1_000_000_000
+
+
+def nearest(name: str, valid: Iterable[str], cutoff: float = 0.6) -> str:
+    """A hint to end a message with, or nothing."""
+    close = get_close_matches(name, list(valid), n=1, cutoff=cutoff)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def integer(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]+", text) or not least <= int(text[:20]) < _LARGEST:
+            raise ValueError(
+                f"expected a whole number from {least} to {_LARGEST - 1}, not {text!r}"
+            )
+        return int(text)
+
+    return parse
+
+
+def duration(text: str) -> float:
+    found = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+) ?(ms|[smhd]?)", text.lower())
+    seconds = float(found[1]) * _SECONDS[found[2]] if found else math.inf
+    if seconds >= _LARGEST:
+        raise ValueError(f"expected a duration such as 90, 90s, 15m, 2h or 7d, not {text!r}")
+    return seconds
+
+
+def positive_duration(text: str) -> float:
+    if not (seconds := duration(text)):
+        raise ValueError("expected a duration above 0")
+    return seconds
+
+
+def optional(parse: Callable[[str], object]) -> Callable[[str], object]:
+    """Lets an argument lift a bound that the environment sets."""
+    return lambda text: None if text.lower() in ("", "none", "off", "all") else parse(text)
+
+
+def switch(text: str) -> bool:
+    if text.lower() not in _SWITCHES:
+        raise ValueError(f"expected yes or no, not {text!r}")
+    return _SWITCHES[text.lower()]
+
+
+def choice(*valid: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text.lower() not in valid:
+            expected = f"{', '.join(valid[:-1])} or {valid[-1]}"
+            raise ValueError(f"expected {expected}, not {text!r}{nearest(text.lower(), valid)}")
+        return text.lower()
+
+    return parse
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        hint = "; for any text, write .* and not *" if text.startswith("*") else ""
+        raise ValueError(f"{text!r} is not a regular expression: {error}{hint}") from None
+
+
+def domain(text: str) -> str:
+    from linkspider.core import urls
+
+    bare = text.removeprefix("*").removeprefix(".")
+    url = urls.parse(bare if "://" in bare else f"http://{bare}")
+    if url is None or not url.startswith(urls.WEB) or urls.target(url) != "/" or "*" in url:
+        raise ValueError(f"expected a host name such as cdn.example.com, not {text!r}")
+    return urls.host(url)
+
+
+def sitemap(text: str) -> str:
+    from linkspider.core import urls
+
+    if text.lower() in ("auto", "off"):
+        return text.lower()
+    if (url := urls.parse(text)) and url.startswith(urls.WEB):
+        return url
+    raise ValueError(f"expected auto, off or a whole URL, not {urls.without_userinfo(text)!r}")
+
+
+def site_name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w .:+-]{0,149}", text):
+        raise ValueError(f"expected a name that can be a file's, such as docs-site, not {text!r}")
+    return text
+
+
+def path(text: str) -> Path:
+    if not text or "\0" in text:
+        raise ValueError("expected a path")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # ~name, with no such user
+        return Path(text)
+
+
+def header_value(text: str) -> str:
+    """As it goes on the wire: one character for each byte of its UTF-8."""
+    if re.search(r"[\0-\x08\n-\x1f\x7f]", text):
+        raise ValueError("a value may not hold a line break or another control character")
+    return text.encode("utf-8", "surrogateescape").decode("latin-1")
+
+
+def on_whitespace(text: str) -> list[str]:
+    return text.split()
+
+
+def on_whitespace_or_commas(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def on_commas(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def on_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]

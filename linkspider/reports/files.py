@@ -1,0 +1,58 @@
+"""Report files. A reader sees the whole of the old one or the whole of the new one."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.reports import json, jsonl
+from linkspider.store.views import RunView
+
+FORMATS: dict[str, Callable[[RunView], Iterable[str]]] = {
+    ".json": json.render,
+    ".jsonl": jsonl.render,
+}
+
+
+def check(path: Path) -> None:
+    """Find out now, not after an hour's crawl."""
+    if path.suffix.lower() not in FORMATS:
+        raise UsageError(
+            f"report: cannot tell the format of {path}; end it in {' or '.join(FORMATS)}"
+        )
+    try:
+        if path.exists() and not path.is_file():
+            raise UsageError(f"cannot write the report {path}: it is not a plain file")
+        if not path.parent.exists():
+            raise UsageError(f"cannot write the report {path}: there is no folder {path.parent}")
+        draft = _draft(path)
+        draft.touch()
+        draft.unlink()
+    except OSError as error:
+        raise UsageError(f"cannot write the report {path}: {error.strerror}") from error
+
+
+def write(path: Path, view: RunView) -> None:
+    draft = _draft(path)
+    try:
+        with draft.open("w", encoding="utf-8", newline="\n") as file:
+            with contextlib.suppress(OSError):
+                shutil.copymode(path, draft)
+            file.writelines(FORMATS[path.suffix.lower()](view))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise LinkspiderError(f"cannot write the report {path}: {error.strerror}") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _draft(path: Path) -> Path:
+    target = path.resolve()
+    return target.with_name(f".{target.name}.{os.getpid()}.tmp")

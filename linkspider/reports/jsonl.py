@@ -1,0 +1,12 @@
+"""The .jsonl report: a line for each URL."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from linkspider.store.views import RunView
+
+
+def render(view: RunView) -> Iterator[str]:
+    return (json.dumps(record) + "\n" for record in view.urls())

@@ -1,0 +1,70 @@
+"""The `links` spider."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.spiders import CrawlSpider, Rule
+from twisted.python.failure import Failure
+
+from linkspider.audit.audit import Audit
+from linkspider.core.records import Task, Visit
+from linkspider.crawl import messages
+from linkspider.crawl.addon import option_fallbacks
+from linkspider.fetch.faults import FetchFailed
+from linkspider.options import load
+
+
+class LinksSpider(CrawlSpider):
+    """Follows the links in scope and checks the rest.
+
+    A page yields one Visit with all its links. The pipelines pass the new ones to the scheduler,
+    which makes a Request only when a URL's turn has come: one for each link is most of what
+    makes a stock CrawlSpider slow.
+    """
+
+    name = "links"
+    rules = (Rule(messages.VisitExtractor(), "parse_visit", errback="parse_fault"),)  # type: ignore[arg-type]
+
+    audit: Audit
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
+        spider = super().from_crawler(crawler)
+        audit = arguments.get("audit")
+        if not isinstance(audit, Audit):
+            audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
+            crawler.signals.connect(spider._release_after_summary, signals.engine_started)
+        spider.audit = audit
+        # The engine must never hold back a request that the gate has released.
+        crawler.settings.set("CONCURRENT_REQUESTS", audit.options.concurrency, priority=100)
+        return spider
+
+    def _release_after_summary(self) -> None:
+        self.crawler.signals.connect(self.audit.close, signals.engine_stopped)
+
+    async def start(self) -> AsyncIterator[Any]:
+        """The seeds are in the store, with the rest of the frontier."""
+        return
+        yield
+
+    def request_for(self, task: Task) -> Request:
+        (rule,) = self.rules
+        return messages.to_request(
+            task, getattr(self, str(rule.callback)), getattr(self, str(rule.errback))
+        )
+
+    def parse_visit(self, response: Response) -> list[Visit]:
+        (rule,) = self.rules
+        return [rule.link_extractor.extract_visit(response)]  # type: ignore[attr-defined]
+
+    def parse_fault(self, failure: Failure) -> list[Visit]:
+        error: Any = failure.value
+        if isinstance(error, FetchFailed):
+            return [messages.failed_visit(failure.request, error)]  # type: ignore[attr-defined]
+        self.audit.fail(error)  # ours, not the link's
+        return []
