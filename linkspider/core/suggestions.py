@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-_DECORATION = re.compile(r"(?:/index)?\.(?:html?|php|aspx?|md)$|[/.,;)]+$|%20$")
+_DECORATION = re.compile(r"(?:/index)?\.(?:html?|php|aspx?|md)$|[/.,;)]{1,4}$|%20$")
 _NUMBERS = re.compile(r"\d+")
 
 

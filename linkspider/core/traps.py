@@ -22,7 +22,7 @@ _SESSION = re.compile(
 )
 _PATH_TOKEN = re.compile(r"(?<=/)(?:[0-9a-f-]{16,}|\(S\(\w+\)\)|(?=\w*\d)[^\W_]{20,})(?=/)")
 _DATE = re.compile(r"(?<!\d)(\d{4})[/-](?:0?[1-9]|1[0-2])(?!\d)|(?:year|yr|\by)=(\d{1,4})(?!\d)")
-_NAMES = re.compile(r"(\w+)(?:=|%(?:25)*3D)", re.IGNORECASE)
+_WORDS = re.compile(r"%(?:25)*[0-9a-fA-F]{2}|([^\W\d]\w*)")
 _FIRST_YEAR, _YEARS_AHEAD = 1995, 3
 
 
@@ -40,7 +40,7 @@ def families(
 
     `grows` says that the page holds the very relative link that led to it.
     """
-    start, _, query = url.partition("?")
+    start, mark, query = url.partition("?")
     segments = urls.path(url).split("/")[1:]
     few, some = max(bound // 500, 2), max(bound // 10, 20)
 
@@ -48,9 +48,9 @@ def families(
         name = session["sure"] or session["likely"]
         cause = f"session ids, which strip_params={name} would drop"
         yield Family(_SESSION.sub("", url) + "#", few, f"{urls.origin(url)}/*{name}=*", cause)
-    if query or ";" in start:
+    if mark or ";" in start:
         plain = re.sub(r";[^/]*", "", start)
-        nested = max(Counter(_NAMES.findall(query)).values(), default=0)
+        nested = max(Counter(filter(None, _WORDS.findall(query))).values(), default=0)
         if min(nested, clicks) > max(bound // 500, 10):
             yield Family(plain, 0, f"{plain}?*", "a query that keeps growing")
         yield Family(plain, bound, f"{plain}?*", f"more than {bound:,} variants of one path")

@@ -5,9 +5,16 @@ from __future__ import annotations
 import re
 from functools import cache, lru_cache
 
+from linkspider.core import limits
 from linkspider.extract import elements
 from linkspider.extract.references import References, tidy
-from linkspider.extract.tokenizer import Tokenizer, attributes, decode_references
+from linkspider.extract.tokenizer import (
+    PLAIN_ANCHOR,
+    PLAIN_LINK,
+    Tokenizer,
+    attributes,
+    decode_references,
+)
 
 _TEXT_WINDOW = 1500
 _LINK_END = re.compile(r"</?[aA][\t\n\f />]")
@@ -17,9 +24,7 @@ _MARKUP = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _IMAGE = re.compile(r"<img(\s[^<>]*)", re.IGNORECASE)
-# Most hyperlinks hold nothing that matters but their href.
-_IRRELEVANT = r'(?: (?:class|title|target)="[^"]*+")*'
-_PLAIN_LINK = re.compile(rf'{_IRRELEVANT} href="([^"&]*+)"{_IRRELEVANT}')
+_SIMPLE_TAG = re.compile(r"<[^>]*>")
 
 
 @cache
@@ -32,23 +37,23 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\0", "\ufffd")
     line, counted = first_line, 0
-    add, newlines, is_plain, link_end = (
-        into.found.append,
-        text.count,
-        _PLAIN_LINK.fullmatch,
-        _LINK_END.search,
-    )
+    add, newlines, length = into.found.append, text.count, limits.TEXT_LENGTH
     for n, (name, source, start, end, raw, foreign) in enumerate(_tokenizer().tags(text), 1):
         if not n & 0xFF and into.is_full():
             return
+        if name is PLAIN_ANCHOR:
+            into.anchors.append(source)
+            continue
         line += newlines("\n", counted, start)
         counted = start
+        if name is PLAIN_LINK:
+            label = _SIMPLE_TAG.sub("", raw) if raw and "<" in raw else raw or ""
+            label = " ".join((decode_references(label) if "&" in label else label).split())
+            add((source, "a[href]", line, label[:length], 0))
+            continue
         if name == "a":
-            close = link_end(text, end, end + _TEXT_WINDOW)
+            close = _LINK_END.search(text, end, end + _TEXT_WINDOW)
             raw = _link_text(text[end : close.start() if close else end + _TEXT_WINDOW])
-            if raw and not foreign and len(source) < 1000 and (plain := is_plain(source)):
-                add((plain[1], "a[href]", line, raw, 0))
-                continue
         elif name == "image" and not foreign:
             name = "img"  # 13.2.6.4.7
         found = attributes(source)

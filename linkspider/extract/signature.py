@@ -12,8 +12,9 @@ from linkspider.core.records import Link
 from linkspider.core.signatures import Signature
 
 _LENGTH = 512 * 1024
+_FEW_WORDS = 40
 _UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
-_TAG = re.compile(r"<[^<>]*>|^>|(?<= )>")
+_TAG = re.compile(r"<[^<>]*>")
 _HEADING = re.compile(r"<(title|h1|h2)\b[^<>]*>(.{0,300}?)</\1", re.DOTALL)
 # What an error page echoes or stamps: the path, a time, a request id.
 _VARYING = re.compile(r"[\d/]|&#|%")
@@ -34,9 +35,6 @@ def sign(text: str, url: str, links: Iterable[Link]) -> Signature:
         return [w for w in found if not _VARYING.search(w) and w.strip("\"'“”‘’.,:!?") != echo]  # noqa: RUF001
 
     visible = _UNSEEN.sub(" ", text)
-    hrefs = {link.href.partition("?")[0] for link in links if link.url.partition("?")[0] != url} - {
-        urls.path(url)
-    }
     headings = [found[2] for found in _HEADING.finditer(visible)][:3]
     said = [
         word
@@ -45,7 +43,13 @@ def sign(text: str, url: str, links: Iterable[Link]) -> Signature:
         for word in ["!", *words(heading)]
     ]
     shown = words(visible)
-    is_shell = "<script" in text and len(shown) < 40 and not said
+    # With so few words, pages differ only by what they link. A <link> may echo the path.
+    hrefs = {
+        k.href.partition("?")[0]
+        for k in links
+        if len(shown) < _FEW_WORDS and k.element != "link[href]"
+    }
+    is_shell = "<script" in text and len(shown) < _FEW_WORDS and not said
     return Signature(
         _digest(shown + sorted(hrefs)), _digest(said) if said else "", "shell" * is_shell
     )

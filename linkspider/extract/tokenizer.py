@@ -12,7 +12,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from html import unescape
 from html.entities import html5
 
@@ -62,13 +63,25 @@ _ENCLOSING = frozenset(
     "a article aside button div footer header li main nav section span td template".split()
 )
 
-# name, attribute source, start, end, raw text or None, whether it is an SVG or MathML element
+# Most tags of interest are written in one of two plain ways, which need no further parsing: a
+# hyperlink around simple text, and an element whose only point is its id.
+PLAIN_LINK, PLAIN_ANCHOR = "#link", "#anchor"
+_IRRELEVANT = r'(?: (?:class|title|target)="[^"]*+"){0,3}'
+_INLINE = r'<(?:/?(?:span|code|em|strong|b|i|wbr)(?: class="[^"<>]*+"|))>'
+_CONTENT = "[^<]{0,300}+" + _many(_INLINE + "[^<]{0,300}+", 20)
+_PLAIN = (
+    rf'<(a){_IRRELEVANT} href="([^"&]*+)"{_IRRELEVANT}>({_CONTENT})</a>|'
+    rf'<(?:span|div|section|dt|h[1-6]){_IRRELEVANT} id="([^"&]++)"{_IRRELEVANT}>'
+)
+
+# name, attribute source, start, end, raw text or None, whether it is an SVG or MathML element.
+# The plain kinds have the href or the id for a source, and the link's content for raw text.
 Tag = tuple[str, str, int, int, str | None, bool]
 
 
-def _finder(passed_over: str) -> re.Pattern[str]:
+def _finder(passed_over: str, plain: str) -> re.Pattern[str]:
     between = _many(rf"<(?:{passed_over}{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
-    return re.compile(rf"[^<]*+{between}(?:{_TAG})?", re.ASCII | re.DOTALL)
+    return re.compile(rf"[^<]*+{between}(?:{plain}|{_TAG})?", re.ASCII | re.DOTALL)
 
 
 class Tokenizer:
@@ -79,9 +92,10 @@ class Tokenizer:
         common = "span|div|code|li|p|td|tr|dd|dt|em|ul"
         self._in_html = _finder(
             rf'/(?!template)[a-z0-9]++>|(?:{common})(?: class="[^"]*+"|)>|'
-            rf"(?!(?i:{names}){_END_OF_NAME})/?{_NAME}{_many(other, 100)}[{_S}/]*+>|"
+            rf"(?!(?i:{names}){_END_OF_NAME})/?{_NAME}{_many(other, 100)}[{_S}/]*+>|",
+            _PLAIN,
         )
-        self._in_foreign = _finder(r"!\[CDATA\[.*?(?:]]>|\Z)|")
+        self._in_foreign = _finder(r"!\[CDATA\[.*?(?:]]>|\Z)|", plain=f"(?!)(?:{_PLAIN})")
 
     def tags(self, text: str) -> Iterator[Tag]:
         """The live start tags. Those in a template's content are inert."""
@@ -91,11 +105,15 @@ class Tokenizer:
         while True:
             found = (self._in_foreign.match if foreign.open else in_html)(text, position)
             assert found is not None
-            name, source, closer = found.groups()
+            is_link, href, content, anchor, name, source, closer = found.groups()
             if found.end() == position:
                 return  # the end, or a tag that never closes
             position = found.end()
             if name is None:
+                if is_link and not inert:
+                    yield PLAIN_LINK, href, found.start(1), position, content, False
+                elif anchor and not inert:
+                    yield PLAIN_ANCHOR, anchor, position, position, None, False
                 continue
             name, end, raw = name.lower(), position, None
             is_foreign = bool(foreign.open) and foreign.takes(name, source, closer)
@@ -113,13 +131,13 @@ class Tokenizer:
                     mode = attributes(source).get("shadowrootmode", "").lower()
                     templates.append(mode not in ("open", "closed"))
                     if not inert:
-                        yield name, source, found.start(1) - 1, end, None, False
+                        yield name, source, found.start(5), end, None, False
                     inert += templates[-1]
                     continue
                 elif templates:
                     inert -= templates.pop()
             if not inert and name[0] != "/":
-                yield name, source, found.start(1) - 1, end, raw, is_foreign
+                yield name, source, found.start(5), end, raw, is_foreign
 
 
 class _Foreign:
@@ -203,12 +221,20 @@ def _foreign_text(text: str, start: int) -> str:
     return decode_references(found[1]) + (found[2] or "")
 
 
-def attributes(source: str) -> dict[str, str]:
+def attributes(source: str) -> Mapping[str, str]:
     """A tag's attributes. The first of two with one name wins."""
+    return _remembered_attributes(source) if len(source) < 400 else _attributes(source)
+
+
+def _attributes(source: str) -> Mapping[str, str]:
     found = {key.lower(): a or b or c for key, a, b, c in reversed(_ATTRIBUTE.findall(source))}
     if "&" in source:
         return {key: decode_references(value) for key, value in found.items()}
     return found
+
+
+# A site's template puts the same tags on every page.
+_remembered_attributes = lru_cache(maxsize=4096)(_attributes)
 
 
 def decode_references(value: str) -> str:

@@ -27,7 +27,7 @@ _BY_BODY = {
 }
 CHALLENGE_STATUSES = (400, 403, 405, 406, 503)
 # These two serve their challenge with status 200.
-_PROOF_OF_WORK = re.compile(rb'id="anubis_challenge"|<title>Client Challenge</title>')
+_PROOF_OF_WORK = (b'id="anubis_challenge"', b"<title>Client Challenge</title>")
 
 
 def challenger(status: int, headers: Mapping[str, str], body: bytes) -> str | None:
@@ -37,6 +37,6 @@ def challenger(status: int, headers: Mapping[str, str], body: bytes) -> str | No
     if status in CHALLENGE_STATUSES:
         lowered = body.lower()
         return next((name for name, mark in _BY_BODY.items() if re.search(mark, lowered)), None)
-    if status == 200 and len(body) < 16_384 and _PROOF_OF_WORK.search(body):
+    if status == 200 and len(body) < 16_384 and any(mark in body for mark in _PROOF_OF_WORK):
         return "a bot filter"
     return None

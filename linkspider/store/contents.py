@@ -8,17 +8,16 @@ unpacked only for the pages that turn out to hold a finding.
 from __future__ import annotations
 
 import hashlib
-import json
 from collections.abc import Mapping
 from typing import Any
+
+import orjson
 
 from linkspider.core import fragments
 from linkspider.core.records import EMBEDDED, Document, Link
 from linkspider.core.routes import Claim
 from linkspider.core.zstd import zstd
 from linkspider.store.database import Database
-
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Contents:
@@ -35,8 +34,8 @@ class Contents:
         earlier: int | None,
     ) -> int:
         """The id of the content, which is `earlier` if that holds just the same."""
-        links = _to_json(document.links).encode()
-        anchors = b"" if document.anchors is None else _to_json(document.anchors).encode()
+        links = orjson.dumps(document.links, default=tuple)
+        anchors = b"" if document.anchors is None else orjson.dumps(document.anchors)
         cut = document.cut.name.lower() if document.cut else None
         hasher = hashlib.sha256(f"{reader} {document.format} {cut} ".encode())
         hasher.update(links)
@@ -45,7 +44,9 @@ class Contents:
         same = "SELECT 1 FROM contents WHERE id = ? AND digest = ?"
         if earlier is not None and self._db.execute(same, (earlier, digest)).fetchone():
             return earlier
-        wanted = {claims[target].id: names for target, names in _fragments(url, document).items()}
+        wanted = {
+            str(claims[target].id): names for target, names in _fragments(url, document).items()
+        }
         insecure = [claims[target].id for target in _insecure(url, document)]
         row = (
             digest,
@@ -74,7 +75,11 @@ class Contents:
 
     def _unpack(self, column: str, content_id: int) -> Any:
         ((data,),) = self._db.execute(f"SELECT {column} FROM contents WHERE id = ?", (content_id,))
-        return None if data is None else json.loads(zstd.decompress(data))
+        return None if data is None else orjson.loads(zstd.decompress(data))
+
+
+def _to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def _fragments(url: str, document: Document) -> dict[str, list[str]]:

@@ -1,0 +1,1 @@
+"""Real servers on loopback, and the real commands run against them."""

@@ -1,0 +1,76 @@
+"""Our links and anchors against those of a real browser."""
+
+import shutil
+
+import pytest
+from harness.markup import awkward_page
+from harness.reading import read
+from harness.server import Page
+from playwright.sync_api import sync_playwright
+
+IN_THE_BROWSER = """() => {
+    const html = e => e instanceof HTMLElement;
+    const links = [...document.querySelectorAll("a[href], area[href], img[src]")].map(e => {
+        const url = html(e) ? e.href ?? e.src : URL.parse(e.getAttribute("href"), e.baseURI)?.href;
+        return URL.canParse(url) ? url.split("#")[0] : null;
+    });
+    const named = [...document.querySelectorAll("a[name]")].filter(html).map(e => e.name);
+    return [links, [...document.querySelectorAll("[id]")].map(e => e.id).concat(named)];
+}"""
+
+
+@pytest.fixture(scope="module")
+def tab():
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    assert path, "these tests need Chromium on PATH"
+    with sync_playwright() as playwright:
+        closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=path, args=[closed, "--disable-quic"])
+        # With no scripts, <noscript> is live, as it is for us.
+        page = browser.new_page(java_script_enabled=False)
+        page.route(
+            "**/*", lambda r: r.continue_() if r.request.is_navigation_request() else r.abort()
+        )
+        yield page
+        browser.close()
+
+
+def compare(tab, site, body, type):
+    site.otherwise = Page(body, type=type)
+    url = f"{site.url}/dir/page?query"
+    tab.goto(url, wait_until="domcontentloaded")
+    links, anchors = tab.evaluate(IN_THE_BROWSER)
+    document = read(body, type, url).document
+    ours = {link.url if link.url != "http://a:b/" else None for link in document.links}
+    assert (ours, set(document.anchors)) == (set(links), set(anchors)), body
+
+
+def test_generated_markup(tab, serve):
+    site = serve()
+    for seed in range(120):
+        compare(tab, site, awkward_page(seed), "text/html; charset=utf-8")
+
+
+@pytest.mark.parametrize(
+    ("codec", "start", "type"),
+    [
+        ("cp1252", "", "text/html; charset=ISO-8859-1"),
+        ("cp1251", '<meta charset="windows-1251">', "text/html"),
+        ("cp1251", '<meta charset="utf-8">', 'text/html;charset="cp1251"'),
+        (
+            "cp932",
+            '<meta http-equiv=content-type content="text/html; charset=Shift_JIS">',
+            "text/html",
+        ),
+        ("gbk", "<meta charset=gb2312>", "text/html; charset=nonsense"),
+        ("utf-8", "\ufeff<meta charset=koi8-r>", "text/html; charset=latin1"),
+        ("utf-16-le", "\ufeff", "text/html"),
+        ("utf-8", "<meta charset=utf-16>", "text/html"),
+        ("utf-8", "<!doctype html><meta charset=utf-8>", None),
+    ],
+)
+def test_encodings(tab, serve, codec, start, type):
+    page = start + '<a id="é€ж表" href="/é€ж表☃?é€ж表☃">x</a>'
+    compare(tab, serve(), page.encode(codec, "xmlcharrefreplace"), type)

@@ -1,0 +1,103 @@
+"""It is a Scrapy project like any other."""
+
+import json
+import sys
+
+import pytest
+from harness.audits import ROOT
+from harness.server import links, redirect
+
+COMPONENTS = """
+class Stamp:
+    def process_request(self, request):
+        request.headers["X-Stamp"] = "yes"
+
+class Crash:
+    def process_request(self, request):
+        if request.url.endswith("/a"):
+            raise KeyError("middleware")
+
+class CrashingPipeline:
+    def process_item(self, item):
+        raise KeyError("pipeline")
+"""
+
+
+def test_feed_has_the_rows_of_the_jsonl_report(serve, audit):
+    site = serve({"/": links("/a", "/go", "mailto:a"), "/a": "", "/go": redirect("/gone")})
+    feed = audit.folder / "feed.json"
+    result = audit(site.url, settings={}, extra=["-O", feed], _job="1", _version="2")
+    assert sorted(json.loads(feed.read_text()), key=lambda row: row["url"]) == list(
+        result.rows.values()
+    )
+
+
+def test_users_middleware_runs(serve, audit):
+    (audit.folder / "mine.py").write_text(COMPONENTS)
+    site = serve({"/": ""})
+    audit(site.url, settings={"DOWNLOADER_MIDDLEWARES": '{"mine.Stamp": 1}', "USER_AGENT": "Mine"})
+    assert {(r.headers["x-stamp"], r.headers["user-agent"]) for r in site.log} == {("yes", "Mine")}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"DOWNLOADER_MIDDLEWARES": '{"mine.Crash": 1}'},
+        {"ITEM_PIPELINES": '{"mine.CrashingPipeline": 9}'},
+    ],
+    ids=["middleware", "pipeline"],
+)
+def test_exception_makes_the_run_incomplete_and_no_link_dead(serve, audit, settings):
+    (audit.folder / "mine.py").write_text(COMPONENTS)
+    process = audit.start(serve({"/": links("/a"), "/a": ""}).url, settings=settings)
+    result = audit.finish(process, allow_traceback=True)
+    assert (result.code, result.run["reason"], result.findings) == (3, "error", [])
+    assert "KeyError" in result.run["detail"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"TWISTED_REACTOR_ENABLED": True}, {"ASYNCIO_EVENT_LOOP": "asyncio.SelectorEventLoop"}],
+    ids=str,
+)
+def test_other_event_loops(serve, audit, settings):
+    result = audit(serve({"/": links("/gone")}).url, settings=settings)
+    assert (result.code, list(result.broken), result.err) == (1, ["/gone"], "")
+
+
+def test_closing_early_is_incomplete(serve, audit):
+    site = serve({f"/{n or ''}": links(f"/{n + 1}") for n in range(50)})
+    result = audit(site.url, settings={"CLOSESPIDER_PAGECOUNT": 5})
+    assert (result.code, result.run["reason"]) == (3, "interrupted")
+
+
+def test_log_names_our_components_and_closes_on_idle(serve, audit):
+    log = audit.folder / "job.log"
+    audit(serve({"/": ""}).url, settings={"LOG_FILE": log})
+    text = log.read_text()
+    for expected in (
+        "LayeredScheduler",
+        "BloomDupeFilter",
+        "GateThrottle",
+        "StatusPipeline",
+        "Spider closed (finished)",
+    ):
+        assert expected in text
+    assert "listening" not in text.lower()
+    assert text.endswith("No broken links.\n")
+
+
+def test_spider_runs_in_a_plain_crawler_process(serve, audit):
+    script = f"""
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.utils.project import get_project_settings
+process = AsyncCrawlerProcess(get_project_settings())
+process.crawl("links", seed="{serve({"/": links("/gone")}).url}", max_depth=2)
+process.start()
+"""
+    result = audit.command(sys.executable, "-c", script, cwd=ROOT)
+    assert (result.out.endswith("1 broken link.\n"), result.err) == (True, "")
+
+
+def test_list_prints_only_the_spiders(audit):
+    assert audit.command("scrapy", "list", cwd=ROOT).out == "links\n"

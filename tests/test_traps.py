@@ -1,0 +1,72 @@
+import re
+import secrets
+from urllib.parse import quote
+
+import pytest
+from harness.server import MISSING, links
+
+
+def month(target):
+    year, number = map(int, re.findall(r"\d+", target))
+    months = [divmod(year * 12 + number - 1 + step, 12) for step in (-1, 1)]
+    return links(*(f"/t/{y}/{m + 1:02}/" for y, m in months))
+
+
+def session(target):
+    return links(*(f"/t/{name};jsessionid={secrets.token_hex(8)}" for name in "abc"))
+
+
+# The first URL, the page at any URL, and the most requests that it may take
+TRAPS = {
+    "relative": ("/t/", lambda target: links("a/", "b/", "c/", "d/"), 1000),
+    "absolute": ("/t/", lambda target: links(*(f"{target}{name}/" for name in "abc")), 1000),
+    "numbered": ("/t/", lambda target: links("1/"), 20),
+    "query": ("/t/?next=a", lambda target: links(f"/t/?next={quote(target, safe='')}"), 20),
+    "calendar": ("/t/2020/06/", month, 1000),
+    "session": ("/t/a", session, 50),
+}
+
+
+@pytest.mark.parametrize("name", TRAPS)
+def test_trap_ends_by_itself_with_one_warning(serve, audit, name):
+    first, page, most = TRAPS[name]
+    site = serve({"/": links(first, "/gone")})
+    site.otherwise = lambda r: page(r.target) if r.target.startswith("/t/") else MISSING
+    result = audit(site.url)
+    assert list(result.warnings.values()) == ["trap"]
+    (detail,) = [f["detail"] for f in result.findings if f["reason"] == "trap"]
+    assert detail.startswith(f"{site.url}/")
+    assert "max_variants" in detail
+    assert (list(result.broken), result.run["state"]) == (["/gone"], "complete")
+    assert len(site.log) < most
+
+
+def test_facets_stop_at_max_variants(serve, audit):
+    site = serve({"/": links("/shop?")})
+    site.otherwise = lambda r: (
+        links(*(f"{r.target}&f{n}=1" for n in range(6))) if "?" in r.target else MISSING
+    )
+    result = audit(site.url, max_variants=40)
+    assert len(site.asked) == 41
+    assert (list(result.warnings.values()), result.run["limits_hit"]) == (
+        ["trap"],
+        ["max_variants"],
+    )
+    assert set(result.skipped.values()) == {"trap"}
+
+
+@pytest.mark.parametrize("shape", ["/list?page={}", "/page/{}/", "/2021/03/post-{}"])
+def test_honest_pagination_is_no_trap(serve, audit, shape):
+    site = serve({shape.format(n): links(shape.format(n + 1)) for n in range(600)})
+    site.pages["/"] = links(shape.format(0))
+    result = audit(site.url)
+    assert (list(result.broken), result.warnings) == ([shape.format(600)], {})
+
+
+def test_strip_params_drops_only_the_named_ones(serve, audit):
+    site = serve(
+        {"/": links("/a;SID=1?z=%41&sid=2&b", "/a?z=%41&b&utm=3", "/go?sid=4"), "/a?z=%41&b": ""}
+    )
+    result = audit(site.url, strip_params="sid,utm")
+    assert site.asked == {"/": 1, "/a?z=%41&b": 1, "/go": 1}
+    assert result.finding("/go")["sources"][0]["href"] == "/go?sid=4"

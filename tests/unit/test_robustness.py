@@ -1,0 +1,109 @@
+"""No bytes make a parser raise or hang."""
+
+import contextlib
+
+import orjson
+import pytest
+from harness.reading import read
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linkspider.core import traps, urls
+from linkspider.core.records import Kind, Reach, Read, Task
+from linkspider.core.robots import Robots
+from linkspider.extract.responses import to_visit
+from linkspider.fetch import codings
+from linkspider.fetch.wire import Garbled, ResponseReader
+
+TYPES = [
+    None,
+    "text/html",
+    "text/html;charset=utf-16",
+    "text/css",
+    "image/svg+xml",
+    "text/xml",
+    "application/xhtml+xml",
+]
+WORDS = b"""< > </ <a <svg> <math> <template> </template> <script> <style> <!-- --> <![CDATA[ ]]> href= srcset= style= id=
+    ' " = & &# &#x d800 ; url( @import \\ ( ) { } <base <meta charset= <rss> <link> <urlset> <loc> <url> <?xml encoding=
+    xmlns="http://www.w3.org/2000/svg" <svg http:// # % [ \x00 \xff \x1f\x8b \xef\xbb\xbf 99999999999 xml:base= <feed>""".split()
+bodies = st.lists(st.sampled_from([*WORDS, b" ", b"\n"]) | st.binary(max_size=4), max_size=40).map(
+    b"".join
+)
+header_text = bodies.map(lambda data: data.decode("latin-1"))
+
+
+@settings(max_examples=1500)
+@given(bodies, st.sampled_from(TYPES), st.sampled_from(Kind))
+def test_any_body_gives_a_visit_that_can_be_stored(body, type, kind):
+    visit = read(body, type, kind=kind)
+    assert orjson.loads(orjson.dumps(visit, default=tuple))["status"] == 200
+    assert Robots.from_visit(visit, "linkspider").objection("http://site.test/robots.txt") is None
+    for link in visit.document.links if visit.document else ():
+        assert "\0" not in link.url
+        if urls.is_web(link.url):
+            assert urls.parse(link.url) == link.url
+            assert all(
+                family.cause for family in traps.families(link.url, link.url, 99, True, 9, 2000)
+            )
+
+
+@given(st.sampled_from([200, 302, 429]), header_text)
+def test_any_header_value_gives_a_visit(status, value):
+    names = "location refresh retry-after date content-type x-robots-tag set-cookie".split()
+    task = Task(1, Kind.LINK, "http://site.test/", Read.LINKS, Reach.ANY)
+    visit = to_visit(
+        task, status, dict.fromkeys(names, value) | {"refresh": f"0;{value}"}, b"<p>", None
+    )
+    assert orjson.loads(orjson.dumps(visit, default=tuple))["status"] == status
+
+
+# Work that grew with the square of these lengths would outlast the suite's timeout.
+@pytest.mark.parametrize("type", ["text/html", "text/css", "application/xhtml+xml"])
+@pytest.mark.parametrize(
+    "unit",
+    ["<", "<a ", '<a x="', "<a href=x><div>", "<!--", "<svg>", "<svg></b>", "</x ", "<script><!--", "<h1>", "&", "&a",
+     "<![CDATA[", "url(", "url( ", "/*", "'", "\\", "(", "{", "@import ", "<template>", " ", "<img srcset='(,"],
+)  # fmt: skip
+def test_repeated_openers_take_linear_time(type, unit):
+    assert (
+        read(
+            '<html xmlns="http://www.w3.org/1999/xhtml">' + unit * (150_000 // len(unit)), type
+        ).status
+        == 200
+    )
+
+
+def feed(pieces):
+    reader, body = ResponseReader(), b""
+    for piece in pieces:
+        body += b"" if reader.complete else reader.feed(piece)
+    reader.feed_eof()
+    return reader, body
+
+
+@given(st.lists(st.binary(min_size=1, max_size=40), max_size=5), st.booleans(), st.integers(1, 30))
+def test_response_reads_the_same_however_it_is_split(chunks, chunked, size):
+    body = b"".join(chunks)
+    wire = b"HTTP/1.1 100 x\r\n\r\nHTTP/1.1 200 x\r\nA: 1\r\nA: 2\r\n"
+    if chunked:
+        wire += b"Transfer-Encoding: chunked\r\n\r\n"
+        wire += b"".join(b"%x\r\n%s\r\n" % (len(chunk), chunk) for chunk in [*chunks, b""])
+    else:
+        wire += b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+    reader, got = feed(wire[n : n + size] for n in range(0, len(wire), size))
+    assert (reader.status, reader.headers["a"], reader.complete, got) == (200, "1\n2", True, body)
+
+
+@given(
+    st.sampled_from([b"", b"HTTP/1.1 200\n", b"HTTP/1.1 200\nTransfer-Encoding:chunked\n\n"]),
+    bodies,
+)
+def test_any_bytes_are_a_response_or_garbled(start, rest):
+    with contextlib.suppress(Garbled):
+        assert len(feed([start, rest])[1]) <= len(rest)
+
+
+@given(bodies, st.sampled_from(["gzip", "br", "zstd", "deflate", "br, gzip"]))
+def test_any_bytes_decode_within_the_limit(body, coding):
+    assert len(codings.decode(body, coding, 50)[0]) <= 50
