@@ -8,6 +8,8 @@ from harness.reading import read
 from harness.server import Page
 from playwright.sync_api import sync_playwright
 
+from linkspider.core import urls
+
 IN_THE_BROWSER = """() => {
     const html = e => e instanceof HTMLElement;
     const links = [...document.querySelectorAll("a[href], area[href], img[src]")].map(e => {
@@ -43,7 +45,7 @@ def compare(tab, site, body, type):
     tab.goto(url, wait_until="domcontentloaded")
     links, anchors = tab.evaluate(IN_THE_BROWSER)
     document = read(body, type, url).document
-    ours = {link.url if link.url != "http://a:b/" else None for link in document.links}
+    ours = {urls.parse(link.url) for link in document.links}
     assert (ours, set(document.anchors)) == (set(links), set(anchors)), body
 
 

@@ -101,6 +101,9 @@ class Crawl:
         alarm = parts.dispatcher.next_alarm(now)
         return None if alarm is None else alarm - now
 
+    def downloaded(self, task: Task, latency: float) -> None:
+        self._parts.fetching.downloaded(task.ticket, latency)
+
     def record(self, visit: Visit) -> Answered | None:
         """None unless this Visit decides a link. If it does, `follow` must come next."""
         received = self._parts.fetching.receive(visit)

@@ -69,11 +69,17 @@ class Fetching:
         self.was_cut_short = True
         return None
 
+    def downloaded(self, ticket: int, latency: float) -> None:
+        """A 200 with no cookie changes no later request, so the next need not wait to be read."""
+        if job := self._out.get(ticket):
+            self._dispatcher.leave_host(job, time.monotonic(), 200, latency)
+
     def receive(self, visit: Visit) -> tuple[Job, Answer] | None:
         """The job and its answer, unless it is to be tried again. A repeat counts once."""
         if (job := self._out.pop(visit.ticket, None)) is None:
             return None
-        host = self._dispatcher.finish(job, time.monotonic())
+        host = self._dispatcher.leave_host(job, time.monotonic(), visit.status, visit.latency)
+        self._dispatcher.finish(job)
         if visit.fault is Fault.ABANDONED:
             return None
         if visit.fault is Fault.EXHAUSTED:
@@ -171,7 +177,7 @@ class Fetching:
 
     def _learn(self, host: Host, job: Job, visit: Visit) -> None:
         manners.doubt_lasting_fault(host, visit)
-        manners.learn(host, job, visit, self._dispatcher.gate.throttle, self._outages)
+        manners.learn(host, job, visit, self._outages)
         self._outages.note(job, visit)
         if visit.status is not None:
             self._origins.note_answer(visit)

@@ -8,7 +8,7 @@ from linkspider.audit.outages import Outages
 from linkspider.core import retries, verdicts
 from linkspider.core.records import Fault, Visit
 from linkspider.core.verdicts import Reason
-from linkspider.frontier.gate import COOLDOWN_CAP, SHORT_COOLDOWN_CAP, Host, Throttle
+from linkspider.frontier.gate import COOLDOWN_CAP, SHORT_COOLDOWN_CAP, Host
 from linkspider.frontier.jobs import Job
 
 FAILURES_TO_GIVE_UP = 12
@@ -29,10 +29,8 @@ def doubt_lasting_fault(host: Host, visit: Visit) -> None:
         visit.detail = f"{visit.detail}, though it answered earlier"
 
 
-def learn(host: Host, job: Job, visit: Visit, throttle: Throttle, outages: Outages) -> None:
+def learn(host: Host, job: Job, visit: Visit, outages: Outages) -> None:
     now = time.monotonic()
-    if visit.status is not None:
-        host.spacing = throttle.steer(host, visit.latency, visit.status)
     if visit.retry_after is not None:
         if visit.retry_after > retries.RETRY_AFTER_CAP:
             host.given_up = (

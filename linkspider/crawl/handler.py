@@ -51,6 +51,8 @@ class Handler(BaseDownloadHandler):
             reply = await self._client.get(task.url, headers, task.reach, self._timeout, appetite)
         finally:
             messages.note_elapsed(request, time.monotonic() - started)
+        if reply.status == 200 and "set-cookie" not in reply.headers:
+            access.audit_of(self.crawler).crawl.downloaded(task, reply.latency)
         return messages.to_response(request, reply)
 
     async def close(self) -> None:

@@ -45,6 +45,11 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
     try:
         process.crawl(crawler, audit=audit)
         process.start(install_signal_handlers=False)
+    except Exception:
+        # Once the reports are written, trouble in closing the event loop changes nothing.
+        logger.log(
+            logging.DEBUG if audit.has_concluded else logging.ERROR, "Scrapy failed", exc_info=True
+        )
     finally:
         audit.close()
     return audit.exit_code

@@ -16,6 +16,8 @@ _TRIMMED = "".join(map(chr, range(0x21)))
 _PLAIN_FRAGMENT = re.compile(r"[!#-;=?-_a-~]*")
 _NON_ASCII = re.compile(r"[^\0-\x7f]+")
 _QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'")
+# What the Encoding standard's encoders have and Python's codecs lack
+_BEYOND_PYTHON = {("gbk", "\u20ac"): "%80", ("cp932", "\xa5"): "\\", ("cp932", "\u203e"): "~"}
 _CACHED_URLS = 40_000
 
 
@@ -126,7 +128,7 @@ def _encode(text: str, codec: str) -> str:
         return quote(text.encode(codec), safe=_QUERY_SAFE)
     except UnicodeEncodeError:
         if len(text) == 1:
-            return f"%26%23{ord(text)}%3B"
+            return _BEYOND_PYTHON.get((codec, text), f"%26%23{ord(text)}%3B")
         return "".join(_encode(character, codec) for character in text)
 
 

@@ -158,28 +158,31 @@ class _Foreign:
         if name[0] == "/" and name not in _BREAKOUT:
             return self._close(name[1:])
         if self._holds_html():
-            self._html[name] += 1
+            self._html[name] += name not in _FOREIGN_ROOTS
             return False
         styled_font = name == "font" and attributes(source).keys() & {"color", "face", "size"}
         if name in _BREAKOUT or styled_font:
-            while self.open and not self._holds_html():
-                self._pop()
+            self._leave()
             return False
         self.enter(name, closer, self.open[-1][1])
         return True
 
     def _close(self, name: str) -> bool:
-        if self._html[name]:
+        if self._html[name] and (self._holds_html() or not self._counts[name]):
             self._html[name] -= 1
+            self._leave()
         elif self._counts[name]:
             while self._pop() != name:
                 pass
             return True
         elif name in _ENCLOSING and not self._holds_html():
             # With no tree, take it that this closes an element around an unclosed <svg>.
-            while self.open:
-                self._pop()
+            self._leave()
         return False
+
+    def _leave(self) -> None:
+        while self.open and not self._holds_html():
+            self._pop()
 
     def _holds_html(self) -> bool:
         name, root = self.open[-1]

@@ -18,7 +18,6 @@ _XHTML = "{http://www.w3.org/1999/xhtml}"
 _SVG = "{http://www.w3.org/2000/svg}"
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _NAMESPACES = {
-    "h": _XHTML[1:-1],
     "atom": "http://www.w3.org/2005/Atom",
     "rss1": "http://purl.org/rss/1.0/",
     "media": "http://search.yahoo.com/mrss/",
@@ -71,13 +70,12 @@ def read(into: References, text: str) -> Format | None:
         return None
     if root is None:
         return None
-    document = Selector(root=root, type="xml", namespaces=_NAMESPACES)
     if local_name(root) in _FEED_ROOTS:
         format = Format.FEED
-        _read_feed(into, document, offset)
+        _read_feed(into, Selector(root=root, type="xml", namespaces=_NAMESPACES), offset)
     elif root.tag.startswith((_XHTML, _SVG)):
         format = Format.HTML if root.tag.startswith(_XHTML) else Format.SVG
-        _read_markup(into, document, offset)
+        _read_markup(into, root, offset)
     else:
         return None
     for sibling in root.itersiblings(etree.ProcessingInstruction, preceding=True):
@@ -88,17 +86,13 @@ def read(into: References, text: str) -> Format | None:
     return format
 
 
-def _read_markup(into: References, document: Selector, offset: int) -> None:
-    inert = {
-        inner
-        for found in document.xpath("//h:template[not(ancestor::h:template)]")
-        for inner in found.root.iterdescendants()
-    }
-    for n, element in enumerate(document.root.iter(f"{_XHTML}*", f"{_SVG}*"), 1):
+def _read_markup(into: References, root: Any, offset: int) -> None:
+    walk: Any = etree.iterwalk(root, ("start",), tag=(f"{_XHTML}*", f"{_SVG}*"))
+    for n, (_, element) in enumerate(walk, 1):
         if not n & 0xFF and into.is_full():
             return
-        if element in inert:
-            continue
+        if element.tag == f"{_XHTML}template":
+            walk.skip_subtree()
         name, attributes = local_name(element).lower(), dict(element.attrib)
         if _XLINK_HREF in attributes:
             attributes["xlink:href"] = attributes[_XLINK_HREF]

@@ -36,6 +36,7 @@ class Dispatcher:
         self._internal: OrderedDict[str, None] = OrderedDict()
         self._external: OrderedDict[str, None] = OrderedDict()
         self._external_jobs: set[Job] = set()
+        self._at_host: set[Job] = set()
         self._alarms: list[tuple[float, str]] = []
         self._alarm_of: dict[str, float] = {}
 
@@ -64,16 +65,24 @@ class Dispatcher:
         job.started = now
         job.attempts += 1
         self.in_flight += 1
+        self._at_host.add(job)
         if not self._is_internal(host.name):
             self._external_jobs.add(job)
 
-    def finish(self, job: Job, now: float) -> Host:
+    def leave_host(self, job: Job, now: float, status: int | None, latency: float) -> Host:
+        """The host has done its part. Only the first call for a try counts."""
         host = self.gate.host(job.host, now)
-        host.finish(now)
+        if job in self._at_host:
+            self._at_host.remove(job)
+            host.finish(now)
+            if status is not None:
+                host.spacing = self.gate.throttle.steer(host, latency, status)
+            self.wake(job.host)
+        return host
+
+    def finish(self, job: Job) -> None:
         self.in_flight -= 1
         self._external_jobs.discard(job)
-        self.wake(job.host)
-        return host
 
     def next_alarm(self, now: float) -> float | None:
         """When a wait ends, if nothing else happens first."""

@@ -14,6 +14,7 @@ from linkspider.store import schema
 
 Database = sqlite3.Connection
 
+_MAGIC = b"SQLite format 3\0"
 _OLDEST_SQLITE = (3, 35)
 _ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full",
@@ -106,6 +107,10 @@ def roll_back(db: Database) -> None:
 def _connect(path: Path, mode: str) -> Database:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise LinkspiderError(f"SQLite 3.35 or newer is needed, not {sqlite3.sqlite_version}")
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        # SQLite would take a file of one byte for an empty one, and overwrite it.
+        if file.read(len(_MAGIC)) not in (_MAGIC, b""):
+            raise UsageError(f"cannot use the store {path}: it is not a linkspider store")
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     return sqlite3.connect(uri, uri=True, isolation_level=None, cached_statements=256)
 

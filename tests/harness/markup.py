@@ -16,7 +16,7 @@ _WRAPPERS = [
     "<iframe>{}</iframe>", "<noembed>{}</noembed>", "<noframes>{}</noframes>", "<noscript>{}</noscript>",
     "<table><tr><td>{}</td></tr></table>", "</body></html>{}", "<i title='>'>{}</i>", "a < b {}", "</ x>{}",
     "<svg><title/></svg>{}", "<svg><![CDATA[ > <a href=no> ]]></svg>{}", "<svg/>{}", "<svg><g><p>{}",
-    "<svg><foreignObject><div>{}</div></foreignObject></svg>", "<div><svg><g></div>{}",
+    "<svg><foreignObject><div>{}</div></foreignObject></svg>", "<br><div><svg><g></div>{}",
     "<math><mtext><i>{}</i></mtext></math>", '<b x="<a href=no>">{}</b>', "</b x='>'>{}",
 ]  # fmt: skip
 _TAGS = [

@@ -70,7 +70,8 @@ def test_lane_is_first_in_first_out_across_spills(turns):
         for _ in range(pushes):
             lane.push(pushed := pushed + 1)
         for _ in range(min(pops, pushed - popped)):
-            assert lane.pop() == (popped := popped + 1)
+            popped += 1
+            assert lane.pop() == popped
         assert bool(lane) == (pushed > popped)
 
 
