@@ -1,0 +1,59 @@
+"""Coverage-guided fuzzing of our own parsers: fuzz.py TARGET [libFuzzer's flags].
+
+It needs `pip install atheris`, and is not part of the suite.
+"""
+
+import contextlib
+import sys
+
+import atheris
+import orjson
+
+with atheris.instrument_imports(include=["linkspider"]):
+    from linkspider.core import traps, urls
+    from linkspider.core.records import Kind, Reach, Read, Task
+    from linkspider.core.robots import Robots
+    from linkspider.extract.responses import to_visit
+    from linkspider.fetch import codings
+    from linkspider.fetch.wire import Garbled, ResponseReader
+
+
+def check(kind, status, headers, body):
+    task = Task(1, kind, "https://a.test/b/c", Read.LINKS, Reach.ANY, sitemaps=kind is Kind.SITEMAP, sign=True)
+    visit = to_visit(task, status, headers, body, None)
+    orjson.dumps(visit, default=tuple)
+    Robots.from_visit(visit, "linkspider").objection(task.url)
+    for link in visit.document.links if visit.document else ():
+        if urls.is_web(link.url):
+            urls.strip_params(link.url, ["a"])
+            list(traps.families(link.url, task.url, 99, True, 9, 2000))
+        else:
+            urls.flaw(link.url)
+
+
+def body_of(type, kind=Kind.LINK):
+    return lambda data: check(kind, 200, {"content-type": type}, data)
+
+
+def response(data):
+    reader = ResponseReader()
+    with contextlib.suppress(Garbled):
+        body = b"".join(reader.feed(data[n : n + 17]) for n in range(0, len(data), 17) if not reader.complete)
+        reader.feed_eof()
+        if reader.status:
+            body, _ = codings.decode(body, reader.headers.get("content-encoding", ""), 10_000)
+            check(Kind.LINK, reader.status, reader.headers, body)
+
+
+TARGETS = {
+    "html": body_of("text/html"),
+    "css": body_of("text/css"),
+    "xml": body_of("application/xml"),
+    "sitemap": body_of("application/xml", Kind.SITEMAP),
+    "robots": body_of("text/plain", Kind.ROBOTS),
+    "response": response,
+}
+
+if __name__ == "__main__":
+    atheris.Setup([sys.argv[0], *sys.argv[2:]], TARGETS[sys.argv[1]])
+    atheris.Fuzz()
