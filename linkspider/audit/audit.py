@@ -12,13 +12,14 @@ import time
 
 from linkspider.audit import conclusion, preflight
 from linkspider.audit.crawl import Crawl, Stop
+from linkspider.audit.notifier import Notifier
 from linkspider.audit.policy import Policy
 from linkspider.core.errors import LinkspiderError
 from linkspider.frontier.gate import Throttle
 from linkspider.frontier.seen import Seen
 from linkspider.options import Options
-from linkspider.reports import files
-from linkspider.store import database, runs, settling
+from linkspider.reports import baseline, files, notice
+from linkspider.store import database, outbox, runs, settling
 from linkspider.store.claims import Claims
 from linkspider.store.views import RunView, timestamp
 
@@ -35,6 +36,8 @@ class Audit:
         preflight.check_authorities(options)
         self.options = options
         self.proxies = preflight.proxies(options)
+        self._baseline = baseline.read(options.baseline) if options.baseline else None
+        self._notifier = Notifier(options.notify) if options.notify else None
         self.notices = [notice] if notice else []
         self.errors: list[str] = []  # met after the run had ended
         self.exit_code = 3
@@ -102,8 +105,9 @@ class Audit:
                 database.roll_back(self._db)
             self.run.counts = dict(settling.NO_COUNTS)
             conclusion.mark_ended(self.run, self._failure, self.options)
-            empty = self._resources.enter_context(contextlib.closing(database.empty()))
-            self.view = RunView(empty, self.run)
+            self._db = self._resources.enter_context(contextlib.closing(database.empty()))
+            self.view = RunView(self._db, self.run)
+            self._post_notice()
         self.exit_code = conclusion.exit_code(self.view, self.options.fail_on)
         for path in self.options.report:
             try:
@@ -111,6 +115,12 @@ class Audit:
             except Exception as error:
                 self.errors.append(self._explain(error))
                 self.exit_code = 3
+        try:
+            if self._notifier:
+                self.errors += self._notifier.deliver(self._db)
+                database.commit(self._db)
+        except Exception as error:
+            self.errors.append(self._explain(error))
 
     def close(self) -> None:
         self._resources.close()
@@ -123,8 +133,14 @@ class Audit:
             stop, out_of_pages = stop or self.crawl.stopped, self.crawl.is_out_of_pages
         if not self.has_failed:
             self.commit()
-        conclusion.conclude(self._db, self.run, self._policy, stop, out_of_pages)
+        conclusion.conclude(self._db, self.run, self._policy, stop, out_of_pages, self._baseline)
+        self._post_notice()
         self.commit()
+
+    def _post_notice(self) -> None:
+        """In the findings' own transaction, so that a kill cannot make them known but untold."""
+        if self._notifier and (message := notice.compose(self.view)):
+            outbox.add(self._db, *message)
 
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, LinkspiderError):

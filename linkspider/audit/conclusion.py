@@ -3,24 +3,36 @@
 from __future__ import annotations
 
 import time
+from datetime import date
 
 from linkspider.audit.crawl import Stop
 from linkspider.audit.policy import Policy
 from linkspider.core import urls
 from linkspider.core.verdicts import Verdict
 from linkspider.options import Options
-from linkspider.store import lookalikes, settling
+from linkspider.store import history, ignoring, lookalikes, pruning, runs, settling, streaks
 from linkspider.store.chains import Chains
 from linkspider.store.database import Database
 from linkspider.store.findings import Join
+from linkspider.store.history import Known
 from linkspider.store.runs import RESUMABLE_REASONS, Run
 from linkspider.store.suspects import Suspects
 from linkspider.store.views import RunView
 
 
-def conclude(db: Database, run: Run, policy: Policy, stop: Stop | None, out_of_pages: bool) -> None:
+def conclude(
+    db: Database,
+    run: Run,
+    policy: Policy,
+    stop: Stop | None,
+    out_of_pages: bool,
+    baseline: list[Known] | None,
+) -> None:
     options = policy.options
-    settling.doubt_our_network(db, run.id)
+    if settling.network_looks_down(db, run.id):
+        settling.doubt_missing_names(db, run.id)
+    else:
+        streaks.escalate(db, run, time.time())
     Chains(db, run.id).settle()
     run.limits_hit = settling.limits_hit(db, run.id, options.max_depth, out_of_pages)
     run.counts = settling.counts(db, run.id)
@@ -35,8 +47,26 @@ def conclude(db: Database, run: Run, policy: Policy, stop: Stop | None, out_of_p
     suspects = Suspects(db, run.id, root_of).all(time.time(), orphans)
     Join(db, run, policy.is_internal).write(suspects, options.fragments)
     lookalikes.suggest(db, run.id)
+    _ignore(db, run, options)
+    history.update(db, run)
     settling.remember_working(db, run.id)
+    if options.keep_runs:
+        runs.save(db, run)
+        pruning.keep(db, options.keep_runs)
+    if baseline is not None:
+        history.compare_with(db, run, baseline)
+    run.facts["has_past"] = baseline is not None or runs.has_earlier(db, run)
     run.counts = settling.with_findings(db, run.id, run.counts)
+
+
+def _ignore(db: Database, run: Run, options: Options) -> None:
+    today = date.today()
+    expired = [entry for entry in options.ignore if entry.expires and entry.expires < today]
+    unused = ignoring.apply(db, run.id, [entry for entry in options.ignore if entry not in expired])
+    remarks = [f"{entry} expired on {entry.expires}." for entry in expired]
+    if run.state == "complete":
+        remarks += [f"{entry} matches nothing." for entry in unused]
+    run.facts["ignore_remarks"] = remarks
 
 
 def mark_ended(run: Run, stop: Stop | None, options: Options) -> None:

@@ -25,6 +25,8 @@ T = TypeVar("T")
 class Answer(NamedTuple):
     visit: Visit  # with no status and no fault if the URL was not asked
     outcome: Outcome
+    content_id: int | None = None  # of an earlier run, where the page is unchanged
+    checked_at: float | None = None  # where that was in an earlier run
 
     @classmethod
     def unasked(cls, url: str, outcome: Outcome) -> Answer:
@@ -70,11 +72,11 @@ def chase(policy: Policy, kind: Kind, url: str, jar: Cookies | None = None) -> E
             return [*answers[:-1], answers[-1]._replace(outcome=redirects.endless(hops(answers)))]
         asked.append(state)
         answers.append((yield Step(kind, url, jar=jar, once=kind is Kind.PROBE)))
-        visit, outcome = answers[-1]
+        visit, outcome, *_ = answers[-1]
         if outcome.verdict is not Verdict.REDIRECT:
             return answers
         url = policy.location(visit)
 
 
 def hops(answers: list[Answer]) -> list[Hop]:
-    return [Hop(visit.url, visit.status) for visit, _ in answers]
+    return [Hop(visit.url, visit.status) for visit, *_ in answers]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 
-from linkspider.audit import manners
+from linkspider.audit import manners, reuse
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Answer, Step
 from linkspider.audit.headers import Headers
@@ -21,7 +22,7 @@ from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.frontier.dispatch import Dispatcher
 from linkspider.frontier.gate import Host
 from linkspider.frontier.jobs import CHECKS, Job
-from linkspider.store.results import Results
+from linkspider.store.results import Earlier, Results
 
 # Settling URLs that need no request must not keep the event loop from those in flight.
 _TURNS = 500
@@ -46,6 +47,8 @@ class Fetching:
             settle,
         )
         self._headers = Headers(policy.options)
+        self._reuse = reuse.Reuse(policy, results)
+        self._conditional: dict[int, Earlier] = {}  # by ticket
         self._tickets = count(1)
         self._out: dict[int, Job] = {}  # by ticket
         self._last_try: dict[Job, Answer] = {}  # of those that wait to retry
@@ -86,7 +89,13 @@ class Fetching:
             raise LinkspiderError(
                 f"this machine ran short ({visit.detail}); lower concurrency, or raise ulimit -n"
             )
+        earlier = self._conditional.pop(visit.ticket, None)
+        if visit.status in self._policy.options.host_rule(job.host).accept:
+            self._learn(host, job, replace(visit, status=200, retry_after=None))
+            return job, Answer(visit, verdicts.OK)
         self._learn(host, job, visit)
+        if earlier and visit.status == 304:
+            return job, reuse.unchanged(visit, earlier)
         outcome = verdicts.judge(visit, self._policy.is_internal(job.host))
         if host.given_up and visit.retry_after:
             outcome = Outcome(
@@ -123,6 +132,9 @@ class Fetching:
         """If not, the job has been settled or parked."""
         if isinstance(job, Step) and job.is_pulse and not host.given_up:
             return True
+        if cached := self._reuse.cached(job):
+            self._settle(job, cached)
+            return False
         if host.given_up:
             reason, detail = host.given_up
             outcome = Outcome(Verdict.UNVERIFIED, Reason(reason), f"not asked: {detail}")
@@ -171,6 +183,9 @@ class Fetching:
             read = Read.STATUS if isinstance(job, Step) and job.is_pulse else Read.LINKS
             sign, sitemaps = job.kind is Kind.PROBE, job.kind is Kind.SITEMAP
         headers = self._headers.of(url, self._jar(job))
+        if earlier := self._reuse.to_revalidate(job, needs_signature=sign):
+            self._conditional[ticket] = earlier
+            headers += reuse.conditions(earlier)
         return Task(
             ticket, job.kind, url, read, self._policy.reach(job.host), headers, sitemaps, sign
         )

@@ -30,6 +30,7 @@ class Headers:
         self._cookies = [f"{name}={value}" for name, value in options.cookie]
         if "cookie" in self._secret:
             self._cookies += self._secret.pop("cookie")[1].split("; ")
+        self._host_rule = options.host_rule
         self._allowed = Domains(options.allow_domains)
         self._logins: dict[str, Fields] = {}  # for each seed's host, with no "www."
         self._typed_as_http: set[str] = set()
@@ -46,6 +47,11 @@ class Headers:
             fields |= self._secret | login
             renewed = {pair.partition("=")[0] for pair in cookies}
             cookies = [p for p in self._cookies if p.partition("=")[0] not in renewed] + cookies
+        if (own := self._host_rule(urls.host(url)).header) and (
+            url.startswith("https:") or self._all_http
+        ):
+            fields |= _fields(*own)
+            cookies = [fields["cookie"][1], *cookies] if "cookie" in fields else cookies
         if cookies:
             fields["cookie"] = ("Cookie", "; ".join(cookies))
         return list(fields.values())

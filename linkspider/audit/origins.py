@@ -81,7 +81,7 @@ class Origins:
         name, token = urls.origin(url), f"linkspider-0{secrets.token_hex(6)}"
         made_up = name + (self._policy.scope.root(url) or "/") + token
         answers = yield from errands.chase(self._policy, Kind.PROBE, made_up)
-        visit, outcome = answers[-1]
+        visit, outcome, *_ = answers[-1]
         signature = visit.signature if outcome.verdict is Verdict.OK else None
         location = visit.url.partition("?")[0]
         self._store.add_probe(name, signature, None if token in location else location)

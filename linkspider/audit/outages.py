@@ -115,7 +115,7 @@ class Outages:
     def _take_pulse(self, watch: _Watch) -> Errand[None]:
         for wait in _WAITS if watch.recoveries < _RECOVERIES else _WAITS[:1]:
             when = time.monotonic() + wait
-            visit, outcome = yield Step(
+            visit, outcome, *_ = yield Step(
                 Kind.PROBE, watch.seed, once=True, is_pulse=True, not_before=when
             )
             if not retries.shows_strain(visit):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from linkspider import extract
 from linkspider.core import addresses, urls
 from linkspider.core.records import Reach, Read, Visit
 from linkspider.core.scope import Scope
@@ -79,6 +80,10 @@ class Policy:
         )
         return Read.ANCHORS if wanted else Read.STATUS
 
+    def reader(self, url: str) -> str:
+        """All that decides what is stored for a body."""
+        return " ".join([str(extract.VERSION), self.read(url), *sorted(self.options.strip_params)])
+
     def obeys_robots(self, host: str) -> bool:
         robots = self.options.robots
         return robots == "all" or (robots == "obey" and self.is_internal(host))
@@ -86,7 +91,12 @@ class Policy:
     def pace(self, host: str) -> Pace:
         options = self.options
         limit = options.per_host if self.is_internal(host) else options.per_external_host
-        return Pace(limit, options.delay, options.jitter)
+        rule = options.host_rule(host)
+        return Pace(
+            rule.per_host or limit,
+            options.delay if rule.delay is None else rule.delay,
+            options.jitter if rule.jitter is None else rule.jitter,
+        )
 
     def reach(self, host: str) -> Reach:
         """A host that a seed redirects to stays guarded: its owner chose it, and not our user."""

@@ -8,7 +8,6 @@ from linkspider.audit.errands import Answer
 from linkspider.audit.policy import Policy
 from linkspider.core.records import Document
 from linkspider.core.verdicts import Verdict
-from linkspider.extract import VERSION
 from linkspider.frontier.seen import Seen
 from linkspider.store.contents import Contents
 from linkspider.store.results import Results
@@ -20,8 +19,8 @@ class Recording:
         self.settled = self.broken = 0
 
     def record(self, url_id: int, answer: Answer, attempts: int) -> None:
-        visit, outcome = answer
-        content_id = location_id = None
+        visit, outcome, content_id, checked_at = answer
+        location_id = None
         if outcome.verdict is Verdict.REDIRECT:
             location_id = self._seen.claim(self._policy.location(visit)).id
         elif visit.document:
@@ -29,7 +28,16 @@ class Recording:
             content_id = self.save(
                 visit.url, visit.document, earlier.content_id if earlier else None
             )
-        self._results.record(url_id, outcome, visit, attempts, time.time(), content_id, location_id)
+        self._results.record(
+            url_id,
+            outcome,
+            visit,
+            attempts,
+            checked_at or time.time(),
+            content_id,
+            location_id,
+            self._policy.reader(visit.url),
+        )
         self.settled += 1
         self.broken += outcome.verdict is Verdict.BROKEN
 
@@ -38,10 +46,4 @@ class Recording:
             stripped = self._policy.stripped
             document.links = [link._replace(url=stripped(link.url)) for link in document.links]
         claims = self._seen.claims([link[0] for link in document.links])
-        return self._contents.save(url, document, claims, self._reader(url), earlier)
-
-    def _reader(self, url: str) -> str:
-        """All that decides what is stored for a body."""
-        return " ".join(
-            [str(VERSION), self._policy.read(url), *sorted(self._policy.options.strip_params)]
-        )
+        return self._contents.save(url, document, claims, earlier)

@@ -60,7 +60,7 @@ class Sitemaps:
         parts = self._parts
         if parts.errands.has_read_sitemap(parts.seen.claim(url).id):
             return
-        visit, outcome = (yield from errands.chase(parts.policy, Kind.SITEMAP, url))[-1]
+        visit, outcome, *_ = (yield from errands.chase(parts.policy, Kind.SITEMAP, url))[-1]
         if visit.document:
             self._list(url, visit.document)
         elif guessed:

@@ -51,7 +51,7 @@ class Walks:
             return
         hops = errands.hops(answers)
         end = None if is_endless else parts.seen.claim(last.visit.url)
-        has_fragment = any("#" in (visit.location or "") for visit, _ in answers)
+        has_fragment = any("#" in (visit.location or "") for visit, *_ in answers)
         parts.recording.record(url_id, first._replace(outcome=Outcome(Verdict.REDIRECT)), 1)
         outcome = redirects.judge_chain(hops, last.outcome)
         parts.results.record_walk(url_id, outcome, hops[1:], end.id if end else None, has_fragment)

@@ -95,10 +95,10 @@ def is_set(settings: BaseSettings, name: str) -> bool:
 def option_fallbacks(settings: BaseSettings) -> list[Given]:
     """Scrapy's usual settings, as defaults for the options that mean the same."""
     given: list[Given] = [
-        (option, name, settings[name])
+        Given(option, name, settings[name])
         for name, option in _OPTION_OF_SETTING.items()
         if is_set(settings, name) and settings[name] is not None
     ]
     if str(settings["CONCURRENT_REQUESTS_PER_DOMAIN"]) == "1":
-        given.append(("per_external_host", "CONCURRENT_REQUESTS_PER_DOMAIN", 1))
+        given.append(Given("per_external_host", "CONCURRENT_REQUESTS_PER_DOMAIN", 1))
     return given

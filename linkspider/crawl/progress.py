@@ -20,13 +20,15 @@ from linkspider.reports import summary, terminal
 logger = logging.getLogger(__name__)
 
 _LIVE_SECONDS = 0.2
+_LONGEST_SECONDS = 300
 _CLEAR_LINE = "\r\x1b[K"
 
 
 class ProgressDisplay:
     def __init__(self, audit: Audit, interval: float, has_log_file: bool) -> None:
         self._audit, self._has_log_file = audit, has_log_file
-        self._is_live = terminal.is_live(sys.stderr)
+        self._is_quiet = audit.options.quiet
+        self._is_live = terminal.is_live(sys.stderr) and not self._is_quiet
         self._interval = _LIVE_SECONDS if self._is_live else interval
         self._samples: deque[tuple[float, int]] = deque(maxlen=25 if self._is_live else 2)
         self._timer: asyncio.TimerHandle | None = None
@@ -42,12 +44,14 @@ class ProgressDisplay:
 
     def _opened(self) -> None:
         for notice in self._audit.notices:
-            self._say(notice)
+            self._say(notice, aloud=not self._is_quiet)
         if not self._audit.has_failed and self._interval:
             self._samples.append((time.monotonic(), self._audit.crawl.progress().done))
             self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
 
     def _update(self) -> None:
+        if not self._is_live:  # a long run must not fill a log
+            self._interval = max(self._interval, min(self._interval * 1.5, _LONGEST_SECONDS))
         self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
         layer, done, queued, broken = self._audit.crawl.progress()
         self._samples.append((time.monotonic(), done))
@@ -67,7 +71,7 @@ class ProgressDisplay:
             width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
             terminal.write(sys.stderr, _CLEAR_LINE + line[: width - 1])
         else:
-            self._say(line)
+            self._say(line, aloud=not self._is_quiet)
 
     def _stopped(self) -> None:
         audit = self._audit
@@ -75,13 +79,19 @@ class ProgressDisplay:
             self._timer.cancel()
         if self._is_live:
             terminal.write(sys.stderr, _CLEAR_LINE)
+        for notice in audit.notices if self._is_quiet and audit.exit_code else ():
+            self._say(notice, aloud=True)
+        for error in audit.errors:
+            self._say(f"linkspider: {error}", aloud=True)
         if self._has_log_file:
             logger.info("Summary:\n%s", summary.render(audit.view).rstrip())
-        terminal.write(sys.stdout, summary.render(audit.view, terminal.wants_colour(sys.stdout)))
-        for error in audit.errors:
-            self._say(f"linkspider: {error}")
+        if audit.exit_code or not self._is_quiet:
+            terminal.write(
+                sys.stdout, summary.render(audit.view, terminal.wants_colour(sys.stdout))
+            )
 
-    def _say(self, text: str) -> None:
+    def _say(self, text: str, aloud: bool) -> None:
         if self._has_log_file:
             logger.info("%s", terminal.plain(text))
-        terminal.write(sys.stderr, terminal.plain(text) + "\n")
+        if aloud:
+            terminal.write(sys.stderr, terminal.plain(text) + "\n")

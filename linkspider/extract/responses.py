@@ -52,7 +52,9 @@ def to_visit(task: Task, status: int, headers: Headers, body: bytes, cut: Cut | 
         visit.retry_after = retries.seconds_to_wait(wait, _first(headers, "date"), time.time())
     elif 200 <= status < 300 and not visit.wall:
         visit.etag = _first(headers, "etag")
-        visit.last_modified = _first(headers, "last-modified")
+        # RFC 9110, 8.8.2.2: a page modified this very second could change again unnoticed.
+        if (modified := _first(headers, "last-modified")) != _first(headers, "date"):
+            visit.last_modified = modified
         if task.kind is Kind.ROBOTS:
             text = sniffing.decode(body, "; charset=utf-8", Syntax.CSS, task.url)[0]
             # Half a rule could forbid or allow far more than the whole one.

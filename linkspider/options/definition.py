@@ -6,18 +6,23 @@ Nothing here imports Scrapy or another large library, so that --help is quick.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from linkspider import __version__
+from linkspider.core.ignores import Ignore
 from linkspider.options import secrets, seeds, values
+from linkspider.options.tables import HostRule
 from linkspider.options.values import choice, duration, integer, optional, positive_duration
 
 DEFAULT_AGENT = f"Mozilla/5.0 (compatible; linkspider/{__version__})"
 
 WHAT, ACCESS, PACE, OUTPUT = "what to audit", "access", "pace", "store and output"
+
+HISTORY = "scheduled audits"
+_NO_RULE = HostRule()
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -64,7 +69,12 @@ def _patterns(help: str) -> Any:
 @dataclass(frozen=True)
 class Options:
     seed: tuple[seeds.Seed, ...] = _option(
-        (), WHAT, "URL", seeds.parse, "where to start: a page or a sitemap", split=seeds.split
+        (),
+        WHAT,
+        "URL",
+        seeds.parse,
+        "where to start: a page, a sitemap, or @list.txt",
+        split=seeds.split,
     )
     scope: str = _choice(WHAT, "auto|host|domain|path", "which pages have their links followed")
     allow_domains: tuple[str, ...] = _option(
@@ -161,6 +171,44 @@ class Options:
         "exit 1 on broken, warning or never, narrowed by new and internal",
         split=values.on_whitespace_or_commas,
     )  # fmt: skip
+
+    baseline: Path | None = _option(
+        None, HISTORY, "PATH", values.path, "a .json report whose findings count as known"
+    )
+    revalidate: bool = _switch(True, HISTORY, "ask only for pages that changed since the last run")
+    external_cache: float | None = _option(
+        None,
+        HISTORY,
+        "TIME",
+        optional(duration),
+        "how long a working external link need not be asked",
+    )
+    keep_runs: int | None = _option(
+        None, HISTORY, "N", optional(integer(1)), "drop the detail of all but this many runs"
+    )
+    quiet: bool = _switch(False, HISTORY, "print nothing when the exit code is 0")
+    notify: tuple[str, ...] = _option(
+        (), HISTORY, "URL", str, "an Apprise URL to tell what broke or was fixed",
+        split=secrets.split_notify, secret=True,
+    )  # fmt: skip
+    config: Path | None = _option(
+        None, HISTORY, "PATH", values.path, "the config file, by default ./linkspider.toml"
+    )
+
+    # Only the config file has these.
+    hosts: Mapping[str, HostRule] = field(default_factory=dict)
+    ignore: tuple[Ignore, ...] = ()
+
+    def host_rule(self, host: str) -> HostRule:
+        """By name and port, then by name alone, then by the closest *.domain."""
+        if not self.hosts:
+            return _NO_RULE
+        name = re.sub(r":\d+$", "", host)
+        labels = name.split(".")
+        domains = (f"*.{'.'.join(labels[start:])}" for start in range(len(labels)))
+        return next(
+            (self.hosts[key] for key in (host, name, *domains) if key in self.hosts), _NO_RULE
+        )
 
     @property
     def seed_urls(self) -> list[str]:

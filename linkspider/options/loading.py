@@ -1,40 +1,72 @@
-"""Options from their sources. Arguments beat the environment, which beats Scrapy's settings."""
+"""Options from their sources.
+
+Arguments beat the environment, which beats the config file, which beats Scrapy's settings.
+"""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from linkspider.core.errors import UsageError
-from linkspider.options import seeds
+from linkspider.options import config, seeds, tables, values
 from linkspider.options.definition import SPECS, Options
-from linkspider.options.values import nearest
 
 _PREFIX = "LINKSPIDER_"
 _FROM_SCRAPYD = ("_job", "_version")
 
-# The option's name, how a message should name its source, and its value or values
-Given = tuple[str, str, object]
+
+class Given(NamedTuple):
+    name: str
+    source: str  # how a message names it
+    value: object
+    folder: Path | None = None  # of the config file that gave it
 
 
-def load(arguments: Mapping[str, object], fallbacks: list[Given] | None = None) -> Options:
-    chosen: dict[str, Given] = {}
-    for given in (*(fallbacks or ()), *_from_environment(), *_from_arguments(arguments)):
-        chosen[given[0]] = given
-    options = Options(**{name: parse(*given) for name, given in chosen.items()})
-    if not options.seed:
-        raise UsageError("no seed: name the URL to start from, such as https://example.com/")
-    if (
-        len({"broken", "warning", "never"} & set(options.fail_on)) > 1
-        and "never" in options.fail_on
-    ):
+def load(arguments: Mapping[str, object], fallbacks: Sequence[Given] = ()) -> Options:
+    file, site, chosen = _gather(arguments, fallbacks)
+    options = Options(**{name: _parse(given) for name, given in chosen.items()})
+    if not options.seed or site is None:
+        raise UsageError(_no_seed(file, site))
+    if "never" in options.fail_on and {"broken", "warning"} & set(options.fail_on):
         raise UsageError("fail_on: never cannot stand with broken or warning")
-    site = options.site or seeds.site_name(options.seed[0].url)
-    return replace(options, site=site, db=options.db if "db" in chosen else home() / f"{site}.db")
+    hosts, ignores = {}, []
+    with values.relative_to(file.path.absolute().parent):
+        for where, section in file.sections(site):
+            if not isinstance(section.get("hosts", {}), dict) or not isinstance(
+                section.get("ignore", []), list
+            ):
+                raise UsageError(
+                    f'{where}: write a host as [hosts."name"], and an entry to ignore as [[ignore]]'
+                )
+            for name, table in section.get("hosts", {}).items():
+                hosts.update([tables.host_rule(name, table, f"{where}: hosts.{name}")])
+            for number, table in enumerate(section.get("ignore", []), 1):
+                ignores.append(tables.ignore(table, f"{where}: ignore entry {number}"))
+    db = options.db if "db" in chosen else _store_of(site)
+    return replace(options, site=site, db=db, hosts=hosts, ignore=tuple(ignores))
+
+
+def find_store(arguments: Mapping[str, object]) -> Path:
+    """The store that `db`, `site` or the config file names, or else the only one there is."""
+    _, site, chosen = _gather(arguments, ())
+    stores = sorted(home().glob("*.db"))
+    names = [path.stem for path in stores]
+    if "db" in chosen or site is not None:
+        path: Path = _parse(chosen["db"]) if "db" in chosen else _store_of(str(site))
+        if not os.path.isfile(path):
+            hint = "" if "db" in chosen else values.nearest(str(site), names)
+            raise UsageError(f"there is no store at {path}{hint}")
+        return path
+    if not stores:
+        raise UsageError(f"there is no store in {home()}; run an audit first, or pass --db")
+    if len(stores) > 1:
+        raise UsageError(f"pick a store with --site or --db; the sites are {', '.join(names)}")
+    return stores[0]
 
 
 def home() -> Path:
@@ -46,24 +78,82 @@ def home() -> Path:
     return user_data_path("linkspider", appauthor=False)
 
 
-def parse(name: str, source: str, value: object) -> Any:
-    spec = SPECS[name]
-    texts = [str(item).strip() for item in (value if isinstance(value, list | tuple) else [value])]
+def _store_of(site: str) -> Path:
+    return home() / f"{site}.db"
+
+
+def _gather(
+    arguments: Mapping[str, object], fallbacks: Sequence[Given]
+) -> tuple[config.Config, str | None, dict[str, Given]]:
+    direct = {given.name: given for given in (*_from_environment(), *_from_arguments(arguments))}
+    file = config.read(_parse(direct["config"]) if "config" in direct else None)
+
+    def chosen(site: str | None) -> dict[str, Given]:
+        folder = file.path.absolute().parent
+        in_file = [
+            Given(name, f"{where}: {name}", value, folder)
+            for where, section in file.sections(site)
+            for name, value in section.items()
+            if name in SPECS
+        ]
+        return {given.name: given for given in (*fallbacks, *in_file)} | direct
+
+    first, site = chosen(None), None
+    if "site" in first:
+        site = _parse(first["site"])
+    elif "seed" in first and (typed := _parse(first["seed"])):
+        site = seeds.site_name(typed[0].url)
+    elif len(file.sites) == 1:
+        site = _parse(Given("site", f"{file.path}: sites", next(iter(file.sites))))
+    return file, site, chosen(site)
+
+
+def _no_seed(file: config.Config, site: str | None) -> str:
+    if not file.sites:
+        return "no seed: name the URL to start from, such as https://example.com/"
+    if site in file.sites:
+        return f"no seed: [sites.{site}] in {file.path} names none"
+    hint = values.nearest(site or "", file.sites) or f"; its sites are {', '.join(file.sites)}"
+    return f"no seed: name a URL, or pick a site of {file.path} with site=NAME{hint}"
+
+
+def _parse(given: Given) -> Any:
+    spec, value = SPECS[given.name], given.value
     try:
-        if spec.split:
-            return tuple(spec.parse(part) for text in texts for part in spec.split(text))
-        return spec.parse(texts[-1])
+        if given.folder and (
+            (isinstance(value, dict) and given.name != "header")
+            or (isinstance(value, list) and not spec.split)
+        ):
+            raise ValueError(
+                "expected one value" if not spec.split else "expected a text or a list"
+            )
+        texts = [
+            text.strip()
+            for text in tables.as_texts(list(value) if isinstance(value, tuple) else value)
+        ]
+        with values.relative_to(given.folder):
+            if spec.split is None:
+                return spec.parse(texts[-1])
+            # An item of a TOML array is whole, so that a pattern may hold a space and a path a comma.
+            is_whole = (
+                given.folder and isinstance(value, list) and spec.split in values.PLAIN_SPLITS
+            )
+            return tuple(
+                spec.parse(part)
+                for text in texts
+                for part in ([text] if is_whole else spec.split(text))
+            )
     except ValueError as error:
-        raise UsageError(f"{source}: {error}") from None
+        raise UsageError(f"{given.source}: {error}") from None
 
 
 def _from_arguments(arguments: Mapping[str, object]) -> Iterator[Given]:
     for typed, value in arguments.items():
         name = typed.replace("-", "_")
         if name in SPECS:
-            yield name, name, value
+            yield Given(name, name, value)
         elif typed not in _FROM_SCRAPYD:
-            raise UsageError(f"unknown option {typed!r}{nearest(name, SPECS, cutoff=0.4)}")
+            raise UsageError(f"unknown option {typed!r}{values.nearest(name, SPECS, cutoff=0.4)}")
 
 
 def _from_environment() -> Iterator[Given]:
@@ -71,7 +161,7 @@ def _from_environment() -> Iterator[Given]:
     for variable, value in os.environ.items():
         if variable in variables:
             if value:
-                yield variables[variable], variable, value
+                yield Given(variables[variable], variable, value)
         elif variable.startswith(_PREFIX):
             # Only a near miss is a mistake: others may be named by env:NAME, or by a container.
             name = variable.removeprefix(_PREFIX).lower()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
 
 from linkspider.options import textfile, values
 
@@ -21,7 +20,7 @@ def reveal(text: str) -> str:
             raise ValueError(f"the variable {text[4:]} is not set")
         return os.environ[text[4:]].strip()
     if text.startswith("file:"):
-        return textfile.read(Path(text[5:]).expanduser()).strip()
+        return textfile.read(values.path(text[5:])).strip()
     return text
 
 
@@ -56,6 +55,14 @@ def auth(text: str) -> tuple[str, str]:
     if not colon:
         raise ValueError("expected user:password")
     return user, reveal(password)
+
+
+def split_notify(text: str) -> list[str]:
+    """A comma within an Apprise URL, as in to=a,b, does not start another."""
+    entries = re.split(r"[,\s]+(?=\w+://|env:|file:)", text.strip(", "))
+    return [
+        url for entry in entries if entry for url in re.split(r"[,\s]+(?=\w+://)", reveal(entry))
+    ]
 
 
 def proxy(text: str) -> str:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os.path
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
+
+from linkspider.options import seed_lists, values
 
 _BARE_HOST = re.compile(r"(?:[^/@]*@)?(?P<name>\[[^]]*]|[^/:?#]+)(?P<port>:\d+)?(?:[/?#]|$)")
 
@@ -17,7 +20,19 @@ class Seed:
 
 
 def split(text: str) -> list[str]:
-    return [text] if os.path.exists(text.removeprefix("@")) else text.split()
+    is_one_path = bool(text.strip("@")) and os.path.exists(values.path(text.removeprefix("@")))
+    words = [text] if is_one_path else text.split()
+    return [seed for word in words for seed in (_listed(word[1:]) if word[0] == "@" else [word])]
+
+
+def _listed(name: str) -> Iterator[str]:
+    path = values.path(name)
+    for line, text in seed_lists.read(path):
+        try:
+            parse(text)
+        except ValueError as error:
+            raise ValueError(f"{path}, line {line}: {error}") from None
+        yield text
 
 
 def parse(text: str) -> Seed:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+import os.path
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -12,6 +15,8 @@ _SECONDS = {"ms": 0.001, "": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _SWITCHES = {"yes": True, "true": True, "on": True, "1": True}
 _SWITCHES |= {"no": False, "false": False, "off": False, "0": False}
 _LARGEST = 1_000_000_000
+
+_folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
 def nearest(name: str, valid: Iterable[str], cutoff: float = 0.6) -> str:
@@ -47,7 +52,9 @@ def positive_duration(text: str) -> float:
 
 def optional(parse: Callable[[str], object]) -> Callable[[str], object]:
     """Lets an argument lift a bound that the environment sets."""
-    return lambda text: None if text.lower() in ("", "none", "off", "all") else parse(text)
+    return lambda text: (
+        None if text.lower() in ("", "none", "off", "all", "no", "false") else parse(text)
+    )
 
 
 def switch(text: str) -> bool:
@@ -103,10 +110,17 @@ def site_name(text: str) -> str:
 def path(text: str) -> Path:
     if not text or "\0" in text:
         raise ValueError("expected a path")
+    return (_folder.get() or Path()) / os.path.expanduser(text)
+
+
+@contextlib.contextmanager
+def relative_to(folder: Path | None) -> Iterator[None]:
+    """Within this, relative paths count from the folder."""
+    token = _folder.set(folder)
     try:
-        return Path(text).expanduser()
-    except RuntimeError:  # ~name, with no such user
-        return Path(text)
+        yield
+    finally:
+        _folder.reset(token)
 
 
 def header_value(text: str) -> str:
@@ -130,3 +144,6 @@ def on_commas(text: str) -> list[str]:
 
 def on_lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+PLAIN_SPLITS = (on_whitespace, on_commas)

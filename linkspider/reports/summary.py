@@ -8,7 +8,7 @@ from itertools import islice
 
 from linkspider.core.verdicts import Reason, Verdict
 from linkspider.reports.terminal import paint, plain
-from linkspider.store.views import Finding, Record, RunView
+from linkspider.store.views import Finding, RunView
 
 # By verdict: the heading, its colour, and how many findings and sources of each to show.
 _SECTIONS = {
@@ -25,6 +25,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + "s" * (number != 1)
 
 
+def place(line: int | None, element: str, text: str) -> str:
+    """Where on its page a link stands."""
+    parts = [f"line {line}" * bool(line), plain(element, 40) * (element != "a[href]")]
+    return " ".join(filter(None, [*parts, f'"{plain(text, 40)}"' * bool(text)]))
+
+
 def render(view: RunView, colour: bool = False) -> str:
     return "".join(f"{line}\n" for line in _Summary(view, colour).lines())
 
@@ -38,6 +44,11 @@ def headline(view: RunView) -> str:
         f"{totals[Verdict.UNVERIFIED]:,} unverified" * bool(totals[Verdict.UNVERIFIED]),
         count(totals[Verdict.WARNING], "warning") * bool(totals[Verdict.WARNING]),
     ]
+    if view.run.facts.get("has_past") and totals[Verdict.BROKEN]:
+        new = sum(
+            n for verdict, _, _, is_new, n in view.tally() if is_new and verdict == Verdict.BROKEN
+        )
+        parts[0] += f" ({new:,} new)"
     return ", ".join(filter(None, parts))
 
 
@@ -90,19 +101,12 @@ class _Summary:
             verb = "link to" if record["reason"] == Reason.PERMANENT_REDIRECT else "perhaps"
             yield f"    {verb} {plain(record['suggestion'], _URL_LENGTH)}"
         for source in self._view.sources(finding, most):
-            yield f"    on {self._source(source)}"
+            where = self._paint(place(source["line"], source["element"], source["text"]), "dim")
+            yield f"    on {plain(source['page'], _URL_LENGTH)} {where}"
         if record["source_count"] > most:
             yield self._paint(
                 f"    and on {count(record['source_count'] - most, 'more page')}", "dim"
             )
-
-    def _source(self, source: Record) -> str:
-        place = [f"line {source['line']}"] if source["line"] else []
-        if source["element"] != "a[href]":
-            place.append(plain(source["element"], 40))
-        if source["text"]:
-            place.append(f'"{plain(source["text"], 40)}"')
-        return f"{plain(source['page'], _URL_LENGTH)} {self._paint(' '.join(place), 'dim')}"
 
     def _footer(self) -> Iterator[str]:
         run, counts = self._run, self._run.counts
@@ -124,14 +128,15 @@ class _Summary:
             )
         if run.limits_hit:
             yield f"Pages were left unread because of {' and '.join(run.limits_hit)}."
-        yield from map(plain, run.facts.get("remarks", ()))
+        for kind in ("remarks", "ignore_remarks"):
+            yield from map(plain, run.facts.get(kind, ()))
         if run.state == "complete":
             style = "red" if self._totals[Verdict.BROKEN] else "green"
             yield self._paint(f"{headline(self._view)}.", style)
+        elif run.state == "running":
+            yield f"Run {run.name} is under way, and has no findings until it ends."
         else:
-            yield self._paint(
-                f"Incomplete ({run.reason or run.state}): {plain(run.detail or '')}", "red"
-            )
+            yield self._paint(f"Incomplete ({run.reason}): {plain(run.detail or '')}", "red")
 
     def _paint(self, text: str, style: str) -> str:
         return paint(text, style, self._colour)

@@ -30,14 +30,13 @@ class Contents:
         url: str,
         document: Document,
         claims: Mapping[str, Claim],
-        reader: str,
         earlier: int | None,
     ) -> int:
         """The id of the content, which is `earlier` if that holds just the same."""
         links = orjson.dumps(document.links, default=tuple)
         anchors = b"" if document.anchors is None else orjson.dumps(document.anchors)
         cut = document.cut.name.lower() if document.cut else None
-        hasher = hashlib.sha256(f"{reader} {document.format} {cut} ".encode())
+        hasher = hashlib.sha256(f"{document.format} {cut} ".encode())
         hasher.update(links)
         hasher.update(anchors)
         digest = hasher.digest()[:16]
@@ -50,7 +49,6 @@ class Contents:
         insecure = [claims[target].id for target in _insecure(url, document)]
         row = (
             digest,
-            reader,
             document.format.value,
             cut,
             len(document.links),
@@ -60,7 +58,7 @@ class Contents:
             self._pack(anchors) if anchors else None,
             self._pack(links),
         )
-        query = "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        query = "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         return self._db.execute(query, row).lastrowid or 0
 
     def links(self, content_id: int) -> list[Link]:

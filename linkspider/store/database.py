@@ -14,7 +14,6 @@ from linkspider.store import schema
 
 Database = sqlite3.Connection
 
-_MAGIC = b"SQLite format 3\0"
 _OLDEST_SQLITE = (3, 35)
 _ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full",
@@ -51,14 +50,26 @@ def explained(path: Path) -> Iterator[None]:
 
 def lock(path: Path) -> FileLock:
     """The system drops this lock when its holder dies, so it is never stale."""
-    held = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
+    held = _lock_of(path)
     try:
-        held.acquire()
+        held.acquire(timeout=0.5)  # a reader may be looking, for an instant
     except Timeout:
         raise StoreHeld(f"the store {path} is held by {_holder(path)}") from None
     except OSError as error:
         raise UsageError(f"cannot write the store {path}: {error.strerror}") from error
     return held
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with _lock_of(path).acquire(timeout=0):
+            return False
+    except OSError:  # Timeout is one; and if we cannot tell, believe the store
+        return True
+
+
+def _lock_of(path: Path) -> FileLock:
+    return FileLock(f"{path.resolve()}.lock", thread_local=False)
 
 
 def open_for_writing(path: Path) -> Database:
@@ -89,8 +100,8 @@ def open_for_reading(path: Path) -> Database:
 
 def empty() -> Database:
     """A store with no runs, in memory."""
-    db = sqlite3.connect(":memory:")
-    db.executescript(";".join(schema.MIGRATIONS))
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.executescript(";".join([*schema.MIGRATIONS, "BEGIN"]))
     return db
 
 
@@ -107,9 +118,8 @@ def roll_back(db: Database) -> None:
 def _connect(path: Path, mode: str) -> Database:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise LinkspiderError(f"SQLite 3.35 or newer is needed, not {sqlite3.sqlite_version}")
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        # SQLite would take a file of one byte for an empty one, and overwrite it.
-        if file.read(len(_MAGIC)) not in (_MAGIC, b""):
+    with contextlib.suppress(OSError):
+        if path.stat().st_size == 1:  # SQLite would take it for empty, and overwrite it
             raise UsageError(f"cannot use the store {path}: it is not a linkspider store")
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     return sqlite3.connect(uri, uri=True, isolation_level=None, cached_statements=256)

@@ -33,6 +33,7 @@ class Earlier(NamedTuple):
     last_modified: str | None
     signature: str | None
     checked_at: int
+    location: str | None
 
 
 class Onward(NamedTuple):
@@ -64,10 +65,10 @@ class Results:
             return None
         row = self._db.execute(
             """SELECT status, content_id, reader, cut, content_type, etag, last_modified,
-                      signature, checked_at
+                      signature, checked_at, l.url || coalesce('#' || location_fragment, '')
                FROM latest JOIN results USING (run_id, url_id)
-               LEFT JOIN contents c ON c.id = content_id
-               WHERE url_id = ? AND verdict = 'ok'""",
+               LEFT JOIN contents c ON c.id = content_id LEFT JOIN urls l ON l.id = location_id
+               WHERE url_id = ?""",
             (url_id,),
         ).fetchone()
         return Earlier(*row) if row else None
@@ -79,8 +80,9 @@ class Results:
         visit: Visit,
         attempts: int,
         now: float,
-        content_id: int | None = None,
-        location_id: int | None = None,
+        content_id: int | None,
+        location_id: int | None,
+        reader: str,
     ) -> None:
         _, mark, fragment = (visit.location or "").partition("#")
         temporary = location_id is not None and visit.status not in PERMANENT
@@ -88,7 +90,7 @@ class Results:
             """UPDATE results SET verdict = ?, reason = ?, detail = ?, status = ?, location_id = ?,
                    location_fragment = ?, sets_cookie = ?, chain = NULL, final_id = NULL,
                    content_id = ?, content_type = ?, etag = ?, last_modified = ?, signature = ?,
-                   attempts = attempts + ?, elapsed_ms = ?, checked_at = ?
+                   reader = ?, attempts = attempts + ?, elapsed_ms = ?, checked_at = ?
                WHERE run_id = ? AND url_id = ?""",
             (
                 *outcome,
@@ -101,6 +103,7 @@ class Results:
                 visit.etag,
                 visit.last_modified,
                 visit.signature,
+                reader,
                 attempts,
                 round(visit.elapsed * 1000) if attempts else None,
                 int(now) if attempts or visit.status else None,

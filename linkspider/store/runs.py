@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from linkspider.store import settling
 from linkspider.store.database import Database
 
 RESUMABLE_SECONDS = 7 * 86_400
 RESUMABLE_REASONS = ("interrupted", "max_time", "host_down")
 
+_KILLED = "the process was killed before it had findings. Run the same command to resume."
 _JSON_COLUMNS = ("seeds", "options", "facts", "counts", "limits_hit")
 
 
@@ -36,6 +38,11 @@ class Run:
     limits_hit: list[str] = field(default_factory=list)
     pruned: bool = False
 
+    @property
+    def is_concluded(self) -> bool:
+        """Whether its findings have been worked out."""
+        return self.state != "running" and self.detail != _KILLED
+
 
 def new_name(now: float) -> str:
     return f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
@@ -53,9 +60,15 @@ def save(db: Database, run: Run) -> None:
     run.id = saved.lastrowid or run.id
 
 
-def every(db: Database) -> list[Run]:
-    """Oldest first."""
-    return _select(db, "ORDER BY id")
+def as_they_stand(db: Database, is_held: bool) -> list[Run]:
+    """Oldest first. A run that is marked as running in a store that nobody holds has died."""
+    found = _select(db, "ORDER BY id")
+    for run in found:
+        if run.state == "running" and not is_held:
+            _mark_killed(run)
+        if not run.is_concluded:
+            run.counts = settling.counts(db, run.id)
+    return found
 
 
 def resumable(db: Database, crawl_key: str, now: float) -> Run | None:
@@ -71,9 +84,21 @@ def resumable(db: Database, crawl_key: str, now: float) -> Run | None:
 
 def mark_killed(db: Database) -> None:
     """For the holder of the lock: any run that is still marked as running has died."""
-    db.execute(
-        "UPDATE runs SET state = 'incomplete', reason = 'interrupted', finished = active,"
-        " detail = 'the process was killed' WHERE state = 'running'"
+    for run in _select(db, "WHERE state = 'running'"):
+        _mark_killed(run)
+        save(db, run)
+
+
+def has_earlier(db: Database, run: Run) -> bool:
+    return db.execute("SELECT 1 FROM runs WHERE id < ?", (run.id,)).fetchone() is not None
+
+
+def _mark_killed(run: Run) -> None:
+    run.state, run.reason, run.detail, run.finished = (
+        "incomplete",
+        "interrupted",
+        _KILLED,
+        run.active,
     )
 
 

@@ -35,7 +35,6 @@ CREATE TABLE urls (
 CREATE TABLE contents (
     id INTEGER PRIMARY KEY,
     digest BLOB NOT NULL,
-    reader TEXT NOT NULL,           -- the extractor's version and what it was asked for
     format TEXT NOT NULL,
     cut TEXT,
     link_count INTEGER NOT NULL,
@@ -71,6 +70,7 @@ CREATE TABLE results (
     final_id INTEGER,
     final_has_fragment INTEGER NOT NULL DEFAULT 0,
     content_id INTEGER,
+    reader TEXT,                    -- the extractor's version and what it was asked for
     content_type TEXT,
     etag TEXT,
     last_modified TEXT,
@@ -165,10 +165,8 @@ CREATE TABLE history (
     first_seen REAL NOT NULL,
     first_run INTEGER NOT NULL,
     last_run INTEGER NOT NULL,
-    streak INTEGER NOT NULL,        -- runs in a row that found it
-    streak_started REAL NOT NULL,
-    closed_run INTEGER,
-    fixed INTEGER NOT NULL DEFAULT 0  -- else it closed by becoming another finding
+    broke_run INTEGER,              -- where it went from unverified to broken
+    closed_run INTEGER
 );
 CREATE UNIQUE INDEX open_findings ON history (key) WHERE closed_run IS NULL;
 
@@ -183,8 +181,24 @@ CREATE TABLE fixes (
     run_id INTEGER NOT NULL,
     key TEXT NOT NULL,
     url TEXT NOT NULL,
+    verdict TEXT NOT NULL,
     PRIMARY KEY (run_id, key)
 ) WITHOUT ROWID;
+
+-- External links that have met a server error or a timeout in each run that asked them.
+CREATE TABLE streaks (
+    url_id INTEGER PRIMARY KEY,
+    first_run INTEGER NOT NULL,
+    last_run INTEGER NOT NULL,
+    runs INTEGER NOT NULL
+);
+
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    delivered TEXT NOT NULL DEFAULT '[]'  -- JSON: keys of the targets that have it
+);
 """
 
 MIGRATIONS = (_VERSION_1,)

@@ -13,24 +13,27 @@ _OF_FINDINGS = ("warnings", "ignored", "new", "fixed", "missing_fragments")
 NO_COUNTS = dict.fromkeys(("urls", "pages", "links", *_VERDICTS, *_OF_FINDINGS, "pending"), 0)
 
 
-def doubt_our_network(db: Database, run_id: int) -> None:
-    """When many external hosts have no name and none answered, the fault is more likely ours."""
-    external = "FROM results JOIN urls ON id = url_id WHERE run_id = ? AND NOT internal"
+def network_looks_down(db: Database, run_id: int) -> bool:
+    """When many external hosts were asked and none answered, the fault is more likely ours."""
+    external = (
+        "FROM results JOIN urls ON id = url_id WHERE run_id = ? AND NOT internal AND attempts"
+    )
     if db.execute(f"SELECT 1 {external} AND status IS NOT NULL", (run_id,)).fetchone():
-        return
-    nameless = "reason = 'dns' AND verdict = 'broken'"
-    hosts = set()
-    for (url,) in db.execute(f"SELECT url {external} AND {nameless}", (run_id,)).fetchmany(10_000):
-        name = urls.split_host(urls.host(url))[0]
-        if not name.endswith(urls.NEVER_DELEGATED):
-            hosts.add(name)
-    if len(hosts) >= _SILENT_HOSTS:
-        db.execute(
-            f"""UPDATE results SET verdict = 'unverified',
-                    detail = 'no external host could be found, so our own network may be down'
-                WHERE run_id = ? AND NOT internal AND {nameless}""",
-            (run_id,),
-        )
+        return False
+    silent = db.execute(
+        f"SELECT url {external} AND reason IN ('dns', 'timeout') LIMIT 10000", (run_id,)
+    )
+    names = {urls.split_host(urls.host(url))[0] for (url,) in silent}
+    return sum(not name.endswith(urls.NEVER_DELEGATED) for name in names) >= _SILENT_HOSTS
+
+
+def doubt_missing_names(db: Database, run_id: int) -> None:
+    db.execute(
+        """UPDATE results SET verdict = 'unverified',
+               detail = 'no external host could be found, so our own network may be down'
+           WHERE run_id = ? AND NOT internal AND reason = 'dns' AND verdict = 'broken'""",
+        (run_id,),
+    )
 
 
 def limits_hit(db: Database, run_id: int, max_depth: int | None, out_of_pages: bool) -> list[str]:
@@ -96,8 +99,14 @@ def with_findings(db: Database, run_id: int, counts: dict[str, int]) -> dict[str
 
 
 def remember_working(db: Database, run_id: int) -> None:
+    """For later runs to reuse. A redirect counts only if no cookie has a part in it."""
+    db.execute(
+        """DELETE FROM latest WHERE url_id IN (
+               SELECT url_id FROM results WHERE run_id = ? AND checked_at IS NOT NULL)""",
+        (run_id,),
+    )
     db.execute(
         """REPLACE INTO latest SELECT url_id, run_id FROM results
-           WHERE run_id = ? AND verdict = 'ok' AND location_id IS NULL""",
+           WHERE run_id = ? AND verdict = 'ok' AND status < 400 AND NOT walked""",
         (run_id,),
     )

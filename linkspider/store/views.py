@@ -60,6 +60,10 @@ class RunView:
         order = "change = 'known', source_count DESC, url, reason LIMIT ?"
         return self._findings("AND verdict = ?", order, verdict, limit)
 
+    def findings_on(self, url: str) -> Iterator[Finding]:
+        condition = "AND (url = ? OR url_id = (SELECT id FROM urls WHERE url = ?))"
+        return self._findings(condition, "url, reason", url, url)
+
     def tally(self) -> list[tuple[str, str, bool, bool, int]]:
         """Verdict, reason, whether internal, whether new, and how many findings are so."""
         return self._db.execute(
@@ -78,9 +82,13 @@ class RunView:
             source = {"page": page, "href": href, "element": element, "line": line, "text": text}
             yield source | {"other_lines": json.loads(others)} if others else source
 
-    def fixed(self) -> Iterator[Record]:
-        query = "SELECT key, url FROM fixes WHERE run_id = ? ORDER BY url, key"
-        return ({"id": key, "url": url} for key, url in self._db.execute(query, (self.run.id,)))
+    def fixed(self, verdict: str | None = None) -> Iterator[Record]:
+        rows = self._db.execute(
+            """SELECT key, url FROM fixes WHERE run_id = ? AND verdict = coalesce(?, verdict)
+               ORDER BY url, key""",
+            (self.run.id, verdict),
+        )
+        return ({"id": key, "url": url} for key, url in rows)
 
     def urls(self) -> Iterator[Record]:
         """Those with a verdict."""

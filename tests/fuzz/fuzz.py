@@ -19,7 +19,15 @@ with atheris.instrument_imports(include=["linkspider"]):
 
 
 def check(kind, status, headers, body):
-    task = Task(1, kind, "https://a.test/b/c", Read.LINKS, Reach.ANY, sitemaps=kind is Kind.SITEMAP, sign=True)
+    task = Task(
+        1,
+        kind,
+        "https://a.test/b/c",
+        Read.LINKS,
+        Reach.ANY,
+        sitemaps=kind is Kind.SITEMAP,
+        sign=True,
+    )
     visit = to_visit(task, status, headers, body, None)
     orjson.dumps(visit, default=tuple)
     Robots.from_visit(visit, "linkspider").objection(task.url)
@@ -38,7 +46,9 @@ def body_of(type, kind=Kind.LINK):
 def response(data):
     reader = ResponseReader()
     with contextlib.suppress(Garbled):
-        body = b"".join(reader.feed(data[n : n + 17]) for n in range(0, len(data), 17) if not reader.complete)
+        body = b"".join(
+            reader.feed(data[n : n + 17]) for n in range(0, len(data), 17) if not reader.complete
+        )
         reader.feed_eof()
         if reader.status:
             body, _ = codings.decode(body, reader.headers.get("content-encoding", ""), 10_000)

@@ -1,0 +1,63 @@
+"""What an earlier run's answer can spare us: a body, or the whole request."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+
+from linkspider.audit.errands import Answer
+from linkspider.audit.policy import Policy
+from linkspider.core import verdicts
+from linkspider.core.records import Visit
+from linkspider.frontier.jobs import Job
+from linkspider.store.results import Earlier, Results
+
+
+class Reuse:
+    def __init__(self, policy: Policy, results: Results) -> None:
+        self._policy, self._results = policy, results
+
+    def cached(self, job: Job) -> Answer | None:
+        """For an external link that worked within external_cache."""
+        age = self._policy.options.external_cache
+        if not age or self._policy.is_internal(job.host) or not (earlier := self._earlier(job)):
+            return None
+        if not 0 <= time.time() - earlier.checked_at < age:
+            return None
+        return unchanged(Visit(0, job.url), earlier)._replace(checked_at=earlier.checked_at)
+
+    def to_revalidate(self, job: Job, needs_signature: bool) -> Earlier | None:
+        earlier = self._earlier(job) if self._policy.options.revalidate else None
+        if earlier is None or earlier.location or not (earlier.etag or earlier.last_modified):
+            return None
+        is_page = earlier.content_id is not None and earlier.content_type in ("text/html", None)
+        return None if needs_signature and is_page and not earlier.signature else earlier
+
+    def _earlier(self, job: Job) -> Earlier | None:
+        """Only if it was read whole, and just as we would read it now."""
+        earlier = None if job.url_id is None else self._results.earlier(job.url_id)
+        return (
+            earlier
+            if earlier and not earlier.cut and earlier.reader == self._policy.reader(job.url)
+            else None
+        )
+
+
+def conditions(earlier: Earlier) -> list[tuple[str, str]]:
+    pairs = [("If-None-Match", earlier.etag), ("If-Modified-Since", earlier.last_modified)]
+    return [(name, value) for name, value in pairs if value]
+
+
+def unchanged(visit: Visit, earlier: Earlier) -> Answer:
+    """The earlier answer again, with this Visit's timing."""
+    visit = replace(
+        visit,
+        status=earlier.status,
+        location=earlier.location,
+        content_type=earlier.content_type,
+        etag=earlier.etag,
+        last_modified=earlier.last_modified,
+        signature=earlier.signature,
+    )
+    outcome = verdicts.Outcome(verdicts.Verdict.REDIRECT) if earlier.location else verdicts.OK
+    return Answer(visit, outcome, earlier.content_id)

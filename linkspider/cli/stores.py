@@ -1,0 +1,59 @@
+"""What the commands that read stored runs share."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from linkspider.core.errors import UsageError
+from linkspider.options.loading import find_store
+from linkspider.reports import terminal
+
+if TYPE_CHECKING:
+    from linkspider.store.database import Database
+    from linkspider.store.runs import Run
+
+RUN_HELP = "an id, its start or end, latest or previous"
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--site", metavar="NAME", help="the site, when there are several")
+    parser.add_argument("--db", metavar="PATH", help="the store")
+    parser.add_argument(
+        "--config", metavar="PATH", help="the config file that names the site or the store"
+    )
+
+
+@contextlib.contextmanager
+def opened(parsed: argparse.Namespace) -> Iterator[tuple[Database, list[Run]]]:
+    from linkspider.store import database, runs
+
+    path = find_store(
+        {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
+    )
+    is_held = database.is_held(path)
+    with database.explained(path), contextlib.closing(database.open_for_reading(path)) as db:
+        yield db, runs.as_they_stand(db, is_held)
+
+
+def pick(runs: list[Run], name: str) -> Run:
+    """`latest` and `previous` pass over a run that is under way or was killed, if they can."""
+    concluded = [run for run in runs if run.is_concluded]
+    if name in ("latest", "previous"):
+        found = (concluded or runs)[-1:] if name == "latest" else concluded[-2:-1]
+    else:
+        found = [run for run in runs if run.name.startswith(name) or run.name.endswith(name)]
+    if len(found) != 1:
+        cause = "more than one run matches" if found else "this store has no run"
+        raise UsageError(f"{cause} {name!r}; `linkspider runs` lists them")
+    if found[0].pruned:
+        raise UsageError(f"keep_runs has dropped the detail of run {found[0].name}")
+    return found[0]
+
+
+def show(lines: Iterable[str]) -> None:
+    for line in lines:
+        terminal.write(sys.stdout, terminal.plain(line) + "\n")

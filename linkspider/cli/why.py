@@ -1,0 +1,27 @@
+"""`linkspider why`."""
+
+from __future__ import annotations
+
+import argparse
+
+from linkspider.cli import stores
+from linkspider.cli.parser import Commands
+
+
+def add_to(commands: Commands) -> None:
+    description = (
+        "Show a URL's verdict, its history, the pages that link it and the clicks that lead to it."
+    )
+    parser = commands.add_parser("why", help="explain one URL", description=description)
+    parser.add_argument("url", metavar="URL", help="whole, or as a path on the site")
+    parser.add_argument("--run", dest="name", default="latest", metavar="RUN", help=stores.RUN_HELP)
+    stores.add_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def run(parsed: argparse.Namespace) -> int:
+    from linkspider.reports import explanation
+
+    with stores.opened(parsed) as (db, runs):
+        stores.show(explanation.lines(db, stores.pick(runs, parsed.name), parsed.url))
+    return 0

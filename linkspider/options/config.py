@@ -1,0 +1,72 @@
+"""linkspider.toml."""
+
+from __future__ import annotations
+
+import os.path
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from linkspider.core.errors import UsageError
+from linkspider.options import tables, textfile
+from linkspider.options.definition import SPECS
+
+DEFAULT_PATH = Path("linkspider.toml")
+
+_OF_A_SITE = [name for name in SPECS if name not in ("config", "site")] + ["hosts", "ignore"]
+
+
+@dataclass
+class Config:
+    path: Path = DEFAULT_PATH
+    top: dict[str, Any] = field(default_factory=dict)
+    sites: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def sections(self, site: str | None) -> list[tuple[str, dict[str, Any]]]:
+        """Those that apply, the stronger last, each with how a message names it."""
+        own = [(f"{self.path}: sites.{site}", self.sites[site])] if site in self.sites else []
+        return [(str(self.path), self.top), *own]
+
+
+def read(chosen: Path | None) -> Config:
+    path = chosen or DEFAULT_PATH
+    if chosen is None and not os.path.exists(path):
+        return Config()
+    top = tables.check_table(_toml(path), [*_OF_A_SITE, "site", "sites"], str(path))
+    sites = top.pop("sites", {})
+    if not isinstance(sites, dict) or isinstance(top.get("site"), dict):
+        raise UsageError(f"{path}: write each site as [sites.NAME]")
+    checked = {
+        name: tables.check_table(table, _OF_A_SITE, f"{path}: sites.{name}")
+        for name, table in sites.items()
+    }
+    return Config(path, top, checked)
+
+
+def _toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        text = textfile.read(path)
+    except ValueError as error:
+        raise UsageError(f"config: {error}") from None
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
+        raise UsageError(f"{path}: {error}{_hint(line)}") from None
+
+
+def _hint(line: str) -> str:
+    """The line itself is not shown, as it may hold a secret."""
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return "; the line has curly quotes, and needs straight ones"
+    if "\xa0" in line:
+        return "; the line has a no-break space"
+    if "\\" in line:
+        return "; write a pattern or a Windows path in 'single quotes'"
+    if re.search(r"=\s*[^\s\"'\[{]", line):
+        return "; text needs quotes, and a switch is true or false"
+    return ""

@@ -1,0 +1,124 @@
+"""The config file's [hosts."name"] and [[ignore]] tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any
+
+from linkspider.core.errors import UsageError
+from linkspider.core.ignores import Ignore
+from linkspider.options import secrets, values
+
+
+@dataclass(frozen=True)
+class HostRule:
+    per_host: int | None = None
+    delay: float | None = None
+    jitter: float | None = None
+    header: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    accept: frozenset[int] = frozenset()
+
+
+def host_rule(name: str, table: object, where: str) -> tuple[str, HostRule]:
+    """A name that starts with "*." covers the subdomains too."""
+    parsers: dict[str, Callable[[Any], object]] = {
+        "per_host": lambda value: values.integer(1)(str(value)),
+        "delay": lambda value: values.duration(str(value)),
+        "jitter": lambda value: values.duration(str(value)),
+        "header": lambda value: tuple(
+            secrets.header(line) for text in as_texts(value) for line in secrets.split_headers(text)
+        ),
+        "accept": lambda value: _statuses(value, least=400),
+    }
+    rule = HostRule(**_parse(table, parsers, where))
+    try:
+        return "*." * name.startswith("*.") + values.domain(name), rule
+    except ValueError as error:
+        raise UsageError(f"{where}: {error}") from None
+
+
+def ignore(table: object, where: str) -> Ignore:
+    parsers: dict[str, Callable[[Any], object]] = {
+        "url": _pattern,
+        "status": lambda value: _statuses(value, least=100),
+        "reason": _reasons,
+        "note": str,
+        "expires": _date,
+    }
+    fields = _parse(table, parsers, where)
+    if "url" not in fields:
+        raise UsageError(f"{where}: url is missing; to match every URL, write url = '.'")
+    return Ignore(**fields)
+
+
+def as_texts(value: object) -> list[str]:
+    """A TOML value as the texts that flags would give. A table stands for "Name: value" lines."""
+    if isinstance(value, dict):
+        return [f"{name}: {item}" for name, item in value.items()]
+    return [str(item) for item in (value if isinstance(value, list) else [value])]
+
+
+def check_table(
+    table: object, valid: Mapping[str, object] | list[str], where: str
+) -> dict[str, Any]:
+    if not isinstance(table, dict):
+        raise UsageError(f"{where}: expected a table")
+    for key, value in table.items():
+        if key.replace("-", "_") not in valid:
+            hint = values.nearest(key.lower(), valid, cutoff=0.4)
+            if isinstance(value, dict) and (dotted := re.search(r"(sites|hosts)\.(.*)", where)):
+                hint = f'; a name with dots needs quotes, as in [{dotted[1]}."{dotted[2]}.{key}"]'
+            raise UsageError(f"{where}: unknown key {key!r}{hint}")
+    return {key.replace("-", "_"): value for key, value in table.items()}
+
+
+def _parse(
+    table: object, parsers: dict[str, Callable[[Any], object]], where: str
+) -> dict[str, Any]:
+    parsed = {}
+    for key, value in check_table(table, parsers, where).items():
+        try:
+            parsed[key] = parsers[key](value)
+        except ValueError as error:
+            raise UsageError(f"{where}: {key}: {error}") from None
+    return parsed
+
+
+def _words(value: object) -> list[str]:
+    return [word for text in as_texts(value) for word in values.on_whitespace_or_commas(text)]
+
+
+def _pattern(value: object) -> re.Pattern[str]:
+    if not isinstance(value, str) or not value:
+        raise ValueError("expected one pattern, in quotes")
+    return values.pattern(value)
+
+
+def _statuses(value: object, least: int) -> frozenset[int]:
+    for word in _words(value):
+        if not re.fullmatch("[0-9]{3}", word) or int(word) < least:
+            raise ValueError(f"expected statuses from {least} to 999, not {word!r}")
+    return frozenset(map(int, _words(value)))
+
+
+def _reasons(value: object) -> frozenset[str]:
+    from linkspider.core.verdicts import Reason
+
+    valid = [reason.value for reason in Reason]
+    for word in _words(value):
+        if word not in valid:
+            hint = values.nearest(word, valid) or "; your own words go in note"
+            raise ValueError(f"{word!r} is not a reason{hint}")
+    return frozenset(_words(value))
+
+
+def _date(value: object) -> date:
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    try:
+        return date.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError(f"expected a date as YYYY-MM-DD, not {value!r}") from None

@@ -1,0 +1,36 @@
+"""Reading a .json report back, as the baseline of another run."""
+
+from __future__ import annotations
+
+import json
+from datetime import datetime
+from pathlib import Path
+
+from linkspider.core.errors import UsageError
+from linkspider.options import textfile
+from linkspider.reports.json import SCHEMA
+from linkspider.store.history import Known
+
+
+def read(path: Path) -> list[Known]:
+    try:
+        text = textfile.read(path)
+    except ValueError as error:
+        raise UsageError(f"baseline: {error}") from None
+    try:
+        report = json.loads(text)
+        if report["schema"] > SCHEMA:
+            raise UsageError(f"baseline: a newer linkspider wrote {path}; upgrade linkspider")
+        return [
+            Known(
+                key=str(finding["id"]),
+                url=str(finding["url"]),
+                verdict=str(finding["verdict"]),
+                reason=str(finding["reason"]),
+                first_seen=datetime.fromisoformat(finding["first_seen"]).timestamp(),
+                pages=[str(source["page"]) for source in finding["sources"]],
+            )
+            for finding in report["findings"]
+        ]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise UsageError(f"baseline: {path} is not a .json report of linkspider's") from None

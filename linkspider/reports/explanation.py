@@ -1,0 +1,99 @@
+"""All that a store knows of one URL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+
+from linkspider.core import urls
+from linkspider.core.errors import UsageError
+from linkspider.reports.summary import count, place
+from linkspider.store import inquiries
+from linkspider.store.database import Database
+from linkspider.store.runs import Run
+from linkspider.store.views import Record, RunView, timestamp
+
+_SOURCES = 20
+
+
+def lines(db: Database, run: Run, typed: str) -> Iterator[str]:
+    view = RunView(db, run)
+    url, fragment = _recognise(db, view, typed)
+    row = view.url(url)
+    yield url + f"#{fragment}" * bool(fragment)
+    if row is None:
+        yield f"  has no verdict in run {run.name}"
+    else:
+        facts = [row["reason"], row["status"] and f"status {row['status']}", row["content_type"]]
+        yield (
+            f"  {row['verdict']} in run {run.name}"
+            + f" ({', '.join(filter(None, facts))})" * any(facts)
+        )
+        if row["location"]:
+            yield f"  redirects to {row['location']}"
+    for _, found in view.findings_on(url):
+        if fragment in ("", found["url"].partition("#")[2]) or found["url"] == url:
+            subject = found["url"].removeprefix(url)
+            yield (
+                f"  {found['verdict']} {subject}".rstrip()
+                + f": {found['detail']} [{found['reason']}], {found['change']}"
+            )
+            if found["suggestion"]:
+                yield f"    perhaps {found['suggestion']}"
+    yield from _section("History", _history(db, url))
+    yield from _section("Linked from", _sources(db, run, url, fragment))
+    if row:
+        yield from _section("Click path", _click_path(view, row))
+
+
+def _recognise(db: Database, view: RunView, typed: str) -> tuple[str, str]:
+    seed = view.run.seeds[0]
+    for text in (
+        typed,
+        *(urls.resolve(seed, form + typed) for form in ("", "https://", "http://")),
+    ):
+        url, _, fragment = (text or "").partition("#")
+        for known, rest in ((text or "", ""), (url, fragment)):
+            is_whole = "#" not in known or not urls.is_web(known)
+            if is_whole and (
+                inquiries.verdicts_over_time(db, known) or inquiries.stretches(db, known)
+            ):
+                return known, rest
+    raise UsageError(f"no run of {view.run.site} has met {urls.without_userinfo(typed)}")
+
+
+def _section(title: str, body: Iterator[str]) -> Iterator[str]:
+    if listed := [f"  {line}" for line in body]:
+        yield from ("", title, *listed)
+
+
+def _history(db: Database, url: str) -> Iterator[str]:
+    for (verdict, reason), rows in groupby(
+        inquiries.verdicts_over_time(db, url), lambda row: row[1:]
+    ):
+        names = [row[0] for row in rows]
+        span = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]} ({len(names)} runs)"
+        yield f"{span}: {verdict}" + f" ({reason})" * bool(reason)
+    for subject, reason, opened, closed in inquiries.stretches(db, url):
+        end = f"fixed {timestamp(closed)}" if closed else "still open"
+        yield (
+            f"{reason} {subject.removeprefix(url)}".rstrip()
+            + f": first seen {timestamp(opened)}, {end}"
+        )
+
+
+def _sources(db: Database, run: Run, url: str, fragment: str) -> Iterator[str]:
+    found = inquiries.links_to(db, run, url, fragment)
+    for page, link in islice(found, _SOURCES):
+        yield f"{page} {place(link.line, link.element, link.text)}"
+    if rest := sum(1 for _ in found):
+        yield f"and {count(rest, 'more page')}"
+
+
+def _click_path(view: RunView, row: Record) -> Iterator[str]:
+    path = [row["url"]]
+    while row["parent"] and (parent := view.url(row["parent"])) and parent["url"] not in path[-50:]:
+        path.append((row := parent)["url"])
+    if row["depth"] is None:
+        yield "(no clicks lead here from a seed)"
+    yield from (f"{n}. {url}" for n, url in enumerate(reversed(path)))

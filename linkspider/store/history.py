@@ -1,0 +1,185 @@
+"""Which findings are new, which are known, and which have been fixed.
+
+A finding stays open until there is evidence that it is mended: it works now, or every page
+that held it was read and no longer does. Not seeing it is no evidence, so an incomplete run, a
+narrower run and an unverified link fix nothing. Every step is safe to repeat, as a resumed run
+concludes more than once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from linkspider.core import fragments
+from linkspider.core.records import UNLINKED
+from linkspider.core.verdicts import Reason
+from linkspider.store.contents import Contents
+from linkspider.store.database import Database
+from linkspider.store.runs import Run
+
+_FOUND = "SELECT key FROM findings WHERE run_id = :run"
+# A seed's failure is told as the run's, and its return is nobody's repair.
+_TRACKED = "run_id = :run AND NOT ignored AND (source_count OR verdict = 'warning')"
+
+
+class Known(NamedTuple):
+    """A finding from a baseline report."""
+
+    key: str
+    url: str
+    verdict: str
+    reason: str
+    first_seen: float
+    pages: list[str]
+
+
+def update(db: Database, run: Run) -> None:
+    History(db, run, "main").compare()
+
+
+def compare_with(db: Database, run: Run, baseline: Iterable[Known]) -> None:
+    """Judge this run by a report in place of the store's own history, by the same rules.
+
+    Call it once, and last: its temporary tables hide the store's own from this connection.
+    """
+    query = (
+        "SELECT sql FROM main.sqlite_master WHERE tbl_name IN ('history', 'holders') ORDER BY rowid"
+    )
+    for (statement,) in db.execute(query).fetchall():
+        db.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
+    for key, url, verdict, reason, first_seen, pages in baseline:
+        target = url.partition("#")[0] if reason == Reason.MISSING_FRAGMENT else url
+        db.executemany(
+            "INSERT OR IGNORE INTO urls (url) VALUES (?)", [(u,) for u in (target, *pages)]
+        )
+        added = db.execute(
+            """INSERT OR IGNORE INTO temp.history (key, url, url_id, verdict, reason, first_seen,
+                                                   first_run, last_run)
+               SELECT ?, ?, id, ?, ?, ?, 0, 0 FROM urls WHERE url = ?""",
+            (key, url, verdict, reason, first_seen, target),
+        )
+        db.executemany(
+            "INSERT OR IGNORE INTO temp.holders SELECT ?, id FROM urls WHERE url = ?",
+            [(added.lastrowid, page) for page in pages if added.rowcount],
+        )
+    History(db, run, "temp").compare()
+
+
+class History:
+    def __init__(self, db: Database, run: Run, where: str) -> None:
+        self._db, self._run = db, run
+        self._history, self._holders = f"{where}.history", f"{where}.holders"
+
+    def compare(self) -> None:
+        self._execute("DELETE FROM fixes WHERE run_id = :run")
+        self._open_what_was_found()
+        if self._run.state == "complete":
+            self._release_holders()
+            self._close_what_is_mended()
+
+    def _execute(self, query: str, **values: object) -> Iterable[tuple[Any, ...]]:
+        query = query.format(history=self._history, holders=self._holders)
+        return self._db.execute(query, {"run": self._run.id, **values})
+
+    def _open_what_was_found(self) -> None:
+        # Seen only by an earlier part of this same run, and gone when it was asked again.
+        gone = f"FROM {{history}} WHERE first_run = :run AND key NOT IN ({_FOUND})"
+        self._execute(f"DELETE FROM {{holders}} WHERE history_id IN (SELECT id {gone})")
+        self._execute(f"DELETE {gone}")
+        self._execute(
+            f"""INSERT INTO {{history}} (key, url, url_id, verdict, reason, first_seen, first_run,
+                                         last_run)
+                SELECT key, url, url_id, verdict, reason, :now, :run, :run
+                FROM findings WHERE {_TRACKED}
+                ON CONFLICT (key) WHERE closed_run IS NULL DO UPDATE SET last_run = :run,
+                    broke_run = iif(verdict != 'broken' AND excluded.verdict = 'broken',
+                                    :run, broke_run),
+                    verdict = iif(verdict = 'broken', verdict, excluded.verdict)""",
+            now=self._run.started,
+        )
+        self._execute(
+            """UPDATE findings SET change = 'new', first_seen = :now WHERE run_id = :run""",
+            now=self._run.started,
+        )
+        self._execute(
+            """UPDATE findings SET first_seen = h.first_seen,
+                   change = iif(:run IN (h.first_run, h.broke_run), 'new', 'known')
+               FROM {history} h
+               WHERE run_id = :run AND h.key = findings.key AND closed_run IS NULL"""
+        )
+        self._execute(
+            """INSERT OR IGNORE INTO {holders} SELECT h.id, page_id
+               FROM findings f JOIN sources USING (run_id, number)
+               JOIN {history} h ON h.key = f.key AND closed_run IS NULL WHERE run_id = :run"""
+        )
+
+    def _release_holders(self) -> None:
+        """Those that were read whole and no longer hold the link, and those that are gone."""
+        self._execute(
+            """DELETE FROM {holders} WHERE (history_id, page_id) IN (
+                   SELECT history_id, page_id FROM {holders} JOIN {history} h ON h.id = history_id
+                   LEFT JOIN results r ON r.run_id = :run AND r.url_id = page_id
+                   LEFT JOIN listings l ON l.run_id = :run AND l.url_id = page_id
+                   LEFT JOIN contents c
+                     ON c.id = coalesce(l.content_id, iif(followed IS NULL, NULL, r.content_id))
+                   WHERE r.status IN (404, 410) OR r.location_id IS NOT NULL AND r.verdict = 'ok'
+                      OR c.id IS NOT NULL AND c.cut IS NULL AND NOT CASE h.reason
+                         WHEN 'missing_fragment' THEN EXISTS (
+                             SELECT 1 FROM json_each(c.fragments, '$."' || h.url_id || '"')
+                             WHERE value = substr(h.url, instr(h.url, '#') + 1))
+                         ELSE EXISTS (
+                             SELECT 1 FROM json_each(iif(h.reason = 'mixed_content',
+                                                         c.insecure, c.targets))
+                             WHERE value = h.url_id) END)"""
+        )
+
+    def _close_what_is_mended(self) -> None:
+        self._execute("CREATE TEMP TABLE IF NOT EXISTS mended (id INTEGER PRIMARY KEY)")
+        self._execute("DELETE FROM mended")
+        for history_id, url, reason, is_held, same_crawl, verdict, *evidence in self._execute(
+            f"""SELECT h.id, h.url, h.reason,
+                       EXISTS (SELECT 1 FROM {{holders}} WHERE history_id = h.id),
+                       (SELECT crawl_key = :crawl FROM runs WHERE id = last_run),
+                       iif(h.url_id IN (SELECT url_id FROM findings
+                                        WHERE run_id = :run AND reason = 'soft_404'),
+                           'doubtful', r.verdict),
+                       r.depth, f.content_id, f.content_type
+                FROM {{history}} h LEFT JOIN results r ON r.run_id = :run AND r.url_id = h.url_id
+                LEFT JOIN results f ON f.run_id = :run AND f.url_id = coalesce(r.final_id, r.url_id)
+                WHERE closed_run IS NULL AND key NOT IN ({_FOUND})""",
+            crawl=self._run.crawl_key,
+        ):
+            if reason in (Reason.TRAP, Reason.CERTIFICATE_EXPIRING):
+                is_mended = bool(same_crawl)  # no page holds these
+            elif verdict == "ok" and self._works(url, reason, *evidence):
+                is_mended = True
+            elif reason in (Reason.TOO_LARGE, Reason.SOFT_404):
+                is_mended = not is_held and bool(same_crawl)  # these may never have been held
+            else:
+                is_mended = not is_held
+            if is_mended:
+                self._execute("INSERT INTO mended VALUES (:id)", id=history_id)
+        # A link that failed in several ways while it was dead is mended once.
+        self._execute(
+            """INSERT INTO fixes SELECT :run, key, url, verdict FROM (
+                   SELECT *, row_number() OVER (
+                       PARTITION BY url, iif(verdict = 'warning', reason, '')
+                       ORDER BY verdict = 'broken' DESC, last_run DESC) AS rank
+                   FROM {history} WHERE id IN mended) WHERE rank = 1"""
+        )
+        self._execute("UPDATE {history} SET closed_run = :run WHERE id IN mended")
+        self._execute("DELETE FROM {holders} WHERE history_id IN mended")
+
+    def _works(
+        self, url: str, reason: str, depth: int, content_id: int | None, type: str | None
+    ) -> bool:
+        """Given that its URL is ok, whether this run looked closely enough to tell."""
+        if reason == Reason.MISSING_FRAGMENT:
+            if content_id is None:
+                return "html" not in (type or "html")
+            anchors = Contents(self._db).anchors(content_id)
+            return anchors is not None and fragments.is_found(url.partition("#")[2], set(anchors))
+        if reason == Reason.TOO_LARGE:
+            return content_id is not None
+        return depth < UNLINKED if reason == Reason.ORPHAN else reason != Reason.MIXED_CONTENT

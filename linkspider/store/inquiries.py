@@ -1,0 +1,70 @@
+"""Questions about stored runs: how two differ, and all that is known of one URL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from linkspider.core.records import Link
+from linkspider.store.contents import Contents
+from linkspider.store.database import Database
+from linkspider.store.runs import Run
+
+
+def findings_only_in(db: Database, run: Run, other: Run) -> Iterator[tuple[str, str, str]]:
+    """URL, verdict and reason. By id, as a trap's example URL may change."""
+    return db.execute(
+        """SELECT url, verdict, reason FROM findings WHERE run_id = ? AND NOT ignored
+             AND (key, verdict) NOT IN (SELECT key, verdict FROM findings
+                                        WHERE run_id = ? AND NOT ignored)
+           ORDER BY url, reason""",
+        (run.id, other.id),
+    )
+
+
+def urls_only_in(db: Database, run: Run, other: Run) -> Iterator[str]:
+    rows = db.execute(
+        """SELECT url FROM results r JOIN urls ON id = r.url_id WHERE run_id = ?
+             AND NOT EXISTS (SELECT 1 FROM results WHERE run_id = ? AND url_id = r.url_id)
+           ORDER BY url""",
+        (run.id, other.id),
+    )
+    return (url for (url,) in rows)
+
+
+def verdicts_over_time(db: Database, url: str) -> list[tuple[str, str, str | None]]:
+    """Each run's name, with its verdict and reason."""
+    return db.execute(
+        """SELECT name, verdict, r.reason FROM runs CROSS JOIN results r
+             ON run_id = runs.id AND url_id = (SELECT id FROM urls WHERE url = ?)
+           WHERE verdict != 'redirect' ORDER BY runs.id""",
+        (url,),
+    ).fetchall()
+
+
+def stretches(db: Database, url: str) -> list[tuple[str, str, float, float | None]]:
+    """Each finding that the URL has been: its URL and reason, when it opened and when it closed."""
+    return db.execute(
+        """SELECT url, h.reason, first_seen, started FROM history h
+           LEFT JOIN runs ON runs.id = closed_run
+           WHERE ?1 IN (url, substr(url, 1, instr(url, '#') - 1)) ORDER BY h.id""",
+        (url,),
+    ).fetchall()
+
+
+def links_to(db: Database, run: Run, url: str, fragment: str) -> Iterator[tuple[str, Link]]:
+    """Each page that links it, with its first such link. With no fragment, any fragment counts."""
+    contents = Contents(db)
+    for page, content_id in db.execute(
+        """SELECT url, content_id FROM (
+               SELECT url_id, content_id FROM results WHERE run_id = ?1 AND followed IS NOT NULL
+               UNION SELECT url_id, content_id FROM listings WHERE run_id = ?1
+           ) CROSS JOIN contents c ON c.id = content_id CROSS JOIN urls u ON u.id = url_id
+           WHERE EXISTS (SELECT 1 FROM json_each(targets)
+                         WHERE value = (SELECT id FROM urls WHERE url = ?2))
+           ORDER BY url""",
+        (run.id, url),
+    ):
+        for link in contents.links(content_id):
+            if link.url == url and fragment in ("", link.fragment):
+                yield page, link
+                break

@@ -1,0 +1,34 @@
+"""keep_runs: dropping the detail of old runs. Their totals and each finding's history stay."""
+
+from __future__ import annotations
+
+from linkspider.store.database import Database
+
+_OF_A_RUN = "results latest listings origins families traps findings sources fixes"
+
+
+def keep(db: Database, count: int) -> None:
+    """The last complete run stays too, so that a few nights of outage cannot push it out."""
+    old = db.execute(
+        """UPDATE runs SET pruned = 1 WHERE NOT pruned
+             AND id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)
+             AND id IS NOT (SELECT max(id) FROM runs WHERE state = 'complete') RETURNING id""",
+        (count,),
+    ).fetchall()
+    if not old:
+        return
+    for table in _OF_A_RUN.split():
+        db.executemany(f"DELETE FROM {table} WHERE run_id = ?", old)
+    db.execute(
+        """DELETE FROM contents WHERE id NOT IN (
+               SELECT content_id FROM results WHERE content_id IS NOT NULL
+               UNION ALL SELECT content_id FROM listings)"""
+    )
+    db.execute(
+        """DELETE FROM urls WHERE id NOT IN (SELECT id FROM (
+               SELECT url_id AS id FROM results UNION ALL SELECT location_id FROM results
+               UNION ALL SELECT final_id FROM results UNION ALL SELECT url_id FROM listings
+               UNION ALL SELECT value FROM contents, json_each(targets)
+               UNION ALL SELECT url_id FROM history UNION ALL SELECT page_id FROM holders
+               UNION ALL SELECT url_id FROM streaks) WHERE id IS NOT NULL)"""
+    )
