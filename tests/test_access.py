@@ -2,7 +2,7 @@ import base64
 
 import pytest
 from harness.proxy import Proxy
-from harness.server import links, redirect, status
+from harness.server import Page, links, redirect, status
 
 SECRET = "s3cr3t-value"
 
@@ -116,3 +116,10 @@ def test_private_guard_judges_the_address_on_every_hop(serve, elsewhere, audit):
     assert len(result.skipped) == 5
     assert set(result.skipped.values()) == {"private"}
     assert audit(site.url).skipped == {}  # the seed is itself on loopback
+
+
+def test_secret_cookie_that_the_site_sets_again_goes_no_further(serve, audit):
+    other_port = serve({"/": ""})
+    site = serve({"/": Page(links(other_port.url), headers={"Set-Cookie": f"k={SECRET}"})})
+    audit(site.url, cookie=f"k={SECRET}")
+    assert [carries_secret(request) for request in other_port.log] == [False]

@@ -57,3 +57,8 @@ def test_dead_page_is_one_finding_whatever_its_fragments(serve, audit):
 def test_fragment_link_follows_the_base(serve, audit):
     site = serve({"/": '<base href="/t"><p id="a">' + links("#a", "#b"), "/t": '<p id="b">'})
     assert list(audit(site.url).broken) == ["/t#a"]
+
+
+def test_refresh_for_visitors_with_no_scripts_hides_no_missing_fragment(serve, audit):
+    page = '<noscript><meta http-equiv=refresh content="0;url=/plain"></noscript>' + links("#lost")
+    assert list(audit(serve({"/": page, "/plain": ""}).url).broken) == ["/#lost"]

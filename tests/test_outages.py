@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from harness.server import HANG, MISSING, links, status
+from harness.server import HANG, MISSING, Raw, links, status
 
 NAMES = [f"/p{n}" for n in range(150)]
 
@@ -59,3 +59,46 @@ def test_many_failing_pages_on_a_working_site_are_findings(serve, audit):
     site = serve({"/": links(*NAMES[:40])} | dict.fromkeys(NAMES, status(500)))
     result = audit(site.url, retries=0)
     assert (result.code, result.broken) == (1, dict.fromkeys(NAMES[:40], "server_error"))
+
+
+@pytest.mark.parametrize("failure", [None, status(503)], ids=["refused", "503"])
+def test_resuming_while_the_site_is_still_down_is_still_an_outage(serve, audit, failure):
+    site = serve({"/": links(*NAMES[:20])}, otherwise=lambda r: MISSING if r.is_ours else HANG)
+    first = audit(site.url, max_time=1)
+    site.pages, site.otherwise = {}, failure or site.stop()
+    result = audit(site.url, retries=0)
+    assert (result.run["id"], result.run["reason"], result.findings) == (
+        first.run["id"],
+        "host_down",
+        [],
+    )
+
+
+@pytest.mark.parametrize("failure", [Raw(), status(502)], ids=["reset", "502"])
+def test_outage_with_one_url_queued(serve, audit, failure):
+    def fail(request):
+        site.pages, site.otherwise = {}, failure
+        return failure
+
+    site = serve({"/": links("/a"), "/a": fail})
+    result = audit(site.url, retries=0, sitemap="off")
+    assert (result.run["reason"], result.findings) == ("host_down", [])
+
+
+def test_every_internal_host_is_watched(serve, elsewhere, audit):
+    other = site_that_fails(elsewhere, lambda site: status(502))
+    result = audit(serve({"/": links(other.url)}).url, allow_domains="127.0.0.2", retries=0)
+    assert (result.run["reason"], list(result.broken)) == ("host_down", [f"{other.url}/gone"])
+
+
+def test_internal_host_whose_robots_file_fails_is_mentioned(serve, elsewhere, audit):
+    other = elsewhere(otherwise=status(502))
+    result = audit(serve({"/": links(other.url)}).url, allow_domains="127.0.0.2", retries=0)
+    assert f"No link to {other.host} was checked" in result.out
+
+
+@pytest.mark.parametrize(("code", "reason"), [(503, "host_down"), (429, None)])
+def test_site_that_asks_for_a_long_wait(serve, audit, code, reason):
+    result = audit(site_that_fails(serve, lambda site: status(code, Retry_After=3600)).url)
+    assert (result.run["reason"], result.run["limits_hit"]) == (reason, ["rate_limited"])
+    assert set(result.unverified.values()) == {"rate_limited"}

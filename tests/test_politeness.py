@@ -5,7 +5,7 @@ from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
-from harness.server import HANG, Page, links, pauses, peak, redirect, status, text
+from harness.server import HANG, Page, Raw, links, pauses, peak, redirect, status, text
 
 SLOW = Page(delay=0.25)
 UNTHROTTLED = {"AUTOTHROTTLE_ENABLED": False}
@@ -172,3 +172,11 @@ def test_many_stalling_hosts_leave_room_for_the_site(serve, elsewhere, audit):
     site.pages["/"] = links(*(other.url for other in others), "/p0")
     audit(site.url, concurrency=6, per_host=2)
     assert site.requests("/p10")[0].began < min(other.log[0].ended for other in others)
+
+
+def test_host_that_stalls_after_its_status_is_given_up_too(serve, elsewhere, audit):
+    other = elsewhere(
+        otherwise=Raw(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>", pause=600)
+    )
+    result = audit(serve({"/": links(*names(500, other.url))}).url, fragments="all", timeout=0.5)
+    assert (len(other.log) < 25, result.broken) == (True, {})

@@ -1,5 +1,6 @@
 from itertools import count
 
+import pytest
 from harness.server import MISSING, Page, Raw, links, redirect, status
 
 
@@ -110,3 +111,30 @@ def test_redirect_to_a_sign_in_page_is_unverified(serve, elsewhere, audit):
     site.pages["/signin"] = redirect("/login")
     result = audit(site.url, fragments="all")
     assert (result.unverified, result.broken) == ({f"{other.url}/doc": "auth_required"}, {})
+
+
+@pytest.mark.parametrize("attributes", ["Domain=localhost", "Secure", "Max-Age=" + "9" * 400])
+def test_cookies_that_a_browser_would_keep(serve, audit, attributes):
+    site = serve(
+        {"/": lambda r: "" if "cookie" in r.headers else redirect("/", cookie=f"k=1; {attributes}")}
+    )
+    result = audit(f"http://localhost:{site.port}/")
+    assert (result.code, result.err) == (0, "")
+
+
+def test_names_that_only_resemble_home_or_sign_in_pages(serve, audit):
+    moves = {"/en": "/en/", "/go": "/go/", "/team": "/my-team"}
+    pages = {old: redirect(new, 301) for old, new in moves.items()}
+    pages |= {
+        "/blog-intro": redirect("/login"),
+        "/design-inspiration": redirect("/"),
+        "/guide": redirect("/docs/sso/"),
+    }
+    site = serve(
+        {"/": links(*pages), **pages} | dict.fromkeys([*moves.values(), "/login", "/docs/sso/"], "")
+    )
+    result = audit(site.url)
+    assert result.warnings == dict.fromkeys(moves, "permanent_redirect") | {
+        "/design-inspiration": "soft_404"
+    }
+    assert result.unverified == {"/blog-intro": "auth_required"}

@@ -110,3 +110,11 @@ def test_what_starts_a_new_run(serve, audit, change):
     second = audit(site.url, **change if isinstance(change, dict) else {})
     assert first.run["reason"] == "max_time"
     assert second.run["id"] != first.run["id"]
+
+
+def test_resumed_run_gets_its_cookies_again(serve, audit):
+    site = serve({"/": Page(links("/a"), headers={"Set-Cookie": "s=1"}), "/a": HANG})
+    audit(site.url, max_time=0.5)
+    site.pages["/a"] = lambda request: Page(status=200 if "cookie" in request.headers else 403)
+    result = audit(site.url)
+    assert ("Resuming" in result.err, result.code, result.findings) == (True, 0, [])

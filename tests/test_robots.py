@@ -3,12 +3,13 @@ from harness.server import HANG, Page, links, redirect, status, text
 
 RULES = """\
 User-agent: spider
+User-agent: link
 Disallow: /
 
 User-agent: *
 Disallow: /open
 
-User-agent: LinkSpider
+User-agent: LinkSpider/9
 Disallow: /private
 Allow: /private/ok
 Disallow: /*.pdf$
@@ -53,3 +54,9 @@ def test_external_robots_files_count_only_when_asked(serve, elsewhere, audit):
         {f"{other.url}/x": "robots"},
         ["http://none.test/"],
     )
+
+
+def test_rules_on_another_host_are_read_even_when_external_links_are_not(serve, elsewhere, audit):
+    other = elsewhere({"/rules": text("User-agent: *\nDisallow: /a")})
+    site = serve({"/robots.txt": redirect(f"{other.url}/rules"), "/": links("/a")})
+    assert audit(site.url, external="skip").skipped == {"/a": "robots"}

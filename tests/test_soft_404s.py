@@ -66,3 +66,9 @@ def test_script_shell_gets_one_warning(serve, audit):
 def test_honest_site_gets_no_warning_for_pages_that_look_alike(serve, audit):
     site = serve({"/": links("/a", "/b"), "/a": "<h1>Not found</h1>", "/b": ""})
     assert audit(site.url).findings == []
+
+
+def test_short_name_echoed_outside_the_scope(serve, audit):
+    site = serve({"/docs/": page("Docs", links("/blog/faq"))})
+    site.otherwise = lambda r: page("Sorry", f"Nothing here for {r.target.rpartition('/')[2]}.")
+    assert audit(f"{site.url}/docs/").warnings == {"/blog/faq": "soft_404"}

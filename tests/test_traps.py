@@ -1,3 +1,4 @@
+import calendar
 import re
 import secrets
 from urllib.parse import quote
@@ -12,6 +13,12 @@ def month(target):
     return links(*(f"/t/{y}/{m + 1:02}/" for y, m in months))
 
 
+def named_month(target):
+    names = [name.lower() for name in calendar.month_abbr]
+    page = month(re.sub("[a-z]{3}", lambda name: str(names.index(name[0])), target))
+    return re.sub(r"/(\d\d)/", lambda number: f"/{names[int(number[1])]}/", page)
+
+
 def session(target):
     return links(*(f"/t/{name};jsessionid={secrets.token_hex(8)}" for name in "abc"))
 
@@ -23,6 +30,13 @@ TRAPS = {
     "numbered": ("/t/", lambda target: links("1/"), 20),
     "query": ("/t/?next=a", lambda target: links(f"/t/?next={quote(target, safe='')}"), 20),
     "calendar": ("/t/2020/06/", month, 1000),
+    "month names": ("/t/2020/jun/", named_month, 1000),
+    "ever new folders": (
+        "/t/",
+        lambda t: links(*(f"{name}{t.count('/')}/" for name in "ab")),
+        4000,
+    ),
+    "path facets": ("/t/", lambda t: links(*(f"{t}{f}/" for f in "abcdefgh" if f not in t)), 1500),
     "session": ("/t/a", session, 50),
 }
 
@@ -70,3 +84,14 @@ def test_strip_params_drops_only_the_named_ones(serve, audit):
     result = audit(site.url, strip_params="sid,utm")
     assert site.asked == {"/": 1, "/a?z=%41&b": 1, "/go": 1}
     assert result.finding("/go")["sources"][0]["href"] == "/go?sid=4"
+
+
+def test_numbers_that_only_resemble_dates_and_sessions(serve, audit):
+    site = serve(
+        {
+            f"/list/{n}": links(f"/list/{n + 1}", f"/img/{1950 + n}-1.jpg", f"/talk?session={n}")
+            for n in range(40)
+        }
+    )
+    result = audit(f"{site.url}/list/0", scope="host")
+    assert (len(result.broken), result.warnings) == (81, {})

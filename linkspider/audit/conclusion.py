@@ -35,6 +35,7 @@ def conclude(
         streaks.escalate(db, run, time.time())
     Chains(db, run.id).settle()
     run.limits_hit = settling.limits_hit(db, run.id, options.max_depth, out_of_pages)
+    run.limits_hit += ["rate_limited"] * ("rate_limited" in run.facts)
     run.counts = settling.counts(db, run.id)
     mark_ended(run, stop or _shortfall(run, options), options)
 

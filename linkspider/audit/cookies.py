@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import urllib.request
 from collections import OrderedDict
 from email.message import Message
@@ -9,7 +10,7 @@ from http.cookiejar import CookieJar, DefaultCookiePolicy
 from types import SimpleNamespace
 from typing import Any
 
-from linkspider.core import urls
+from linkspider.core import addresses, urls
 
 _SITES = 2_000
 _COOKIES_PER_SITE = 180  # as in Chromium
@@ -28,7 +29,10 @@ class Cookies:
         jar = self._jar(url, create=False) if self._jars or self._shared else None
         if jar is None:
             return []
-        request = urllib.request.Request(url)
+        # Browsers count this machine as secure, even over http.
+        name = _name(url)
+        is_local = addresses.is_localhost(name) or name.startswith(("127.", "[::1]"))
+        request = urllib.request.Request(f"https:{url.partition(':')[2]}" if is_local else url)
         jar.add_cookie_header(request)
         header = request.get_header("Cookie")
         return header.split("; ") if header else []
@@ -39,7 +43,7 @@ class Cookies:
         headers = Message()
         for line in set_cookies[:_COOKIES_PER_SITE]:
             if len(line) <= _COOKIE_BYTES and "\0" not in line:
-                headers.set_raw("Set-Cookie", line)
+                headers.set_raw("Set-Cookie", _for_the_library(line, _name(url)))
         response: Any = SimpleNamespace(info=lambda: headers)
         jar.extract_cookies(response, urllib.request.Request(url))
         for extra in list(jar)[:-_COOKIES_PER_SITE]:
@@ -48,7 +52,7 @@ class Cookies:
             self._shared.accept(url, set_cookies)
 
     def _jar(self, url: str, create: bool) -> CookieJar | None:
-        site = ".".join(urls.split_host(urls.host(url))[0].split(".")[-2:])
+        site = site_of(url)
         if site in self._jars:
             self._jars.move_to_end(site)
         elif create or self._shared:
@@ -61,3 +65,19 @@ class Cookies:
             if len(self._jars) > _SITES:
                 self._jars.popitem(last=False)
         return self._jars.get(site)
+
+
+def site_of(url: str) -> str:
+    """Hosts can share a cookie only within this."""
+    return ".".join(_name(url).split(".")[-2:])
+
+
+def _name(url: str) -> str:
+    return urls.split_host(urls.host(url))[0]
+
+
+def _for_the_library(line: str, name: str) -> str:
+    """It refuses Domain=localhost, and overflows on a huge Max-Age."""
+    if "." not in name:
+        line = re.sub(rf"(?i);\s*domain\s*=\s*\.?{re.escape(name)}\s*(?=;|$)", "", line)
+    return re.sub(r"(?i)(max-age\s*=\s*-?\d{9})\d+", r"\1", line)

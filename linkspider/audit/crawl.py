@@ -11,20 +11,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from linkspider.audit import errands
-from linkspider.audit.errands import Answer, Step
+from linkspider.audit.errands import Answer, Errand, Step
 from linkspider.audit.parts import Parts
 from linkspider.audit.policy import Policy
 from linkspider.audit.seeding import Seeding
 from linkspider.audit.sitemaps import Sitemaps
+from linkspider.audit.vigil import Vigil
 from linkspider.audit.walks import Walks
-from linkspider.core.records import UNLINKED, Task, Visit
+from linkspider.core.records import UNLINKED, Kind, Task, Visit
 from linkspider.core.routes import Route
-from linkspider.core.verdicts import Reason
 from linkspider.frontier.gate import Throttle
 from linkspider.frontier.jobs import Job
 from linkspider.frontier.seen import Seen
 from linkspider.store.database import Database
 from linkspider.store.runs import Run
+
+_SEEDS_FOR_COOKIES = 5
 
 
 class Stop(NamedTuple):
@@ -55,11 +57,12 @@ class Crawl:
         self._parts = parts = Parts(db, run, policy, seen, throttle, self._settle, self._host_down)
         self._seeding: Seeding | None = None
         self._walks = Walks(parts)
+        self._vigil = Vigil(parts)
         self._unfollowed = 0
         self._sitemaps_started = self._is_done = False
         self.stopped: Stop | None = None
         if "working_seeds" in run.facts:
-            self._resume()
+            errands.advance(self._resume(), parts.frontier)
         else:
             self._seeding = Seeding(parts)
             self._seeding.start()
@@ -147,10 +150,7 @@ class Crawl:
         assert job.url_id is not None
         parts.recording.record(job.url_id, answer, job.attempts)
         parts.fetching.taken.discard(job.url_id)
-        if answer.outcome.reason is Reason.RATE_LIMITED and parts.policy.scope.covers(job.url):
-            parts.remark(
-                f"{job.host} limited our rate, so some pages were not read; a delay may help."
-            )
+        self._vigil.note(job, answer)
         self._unfollowed += 1
         return Answered(job, answer)
 
@@ -161,8 +161,16 @@ class Crawl:
     def _host_down(self, detail: str) -> None:
         self.stop("host_down", detail)
 
-    def _resume(self) -> None:
+    def _resume(self) -> Errand[None]:
         parts = self._parts
+        self._vigil.start()
+        parts.fetching.is_seeding = False
+        if self._facts.get("has_cookies"):
+            # Cookies are never stored, so get them as a visitor would: at the seed.
+            self._unfollowed += 1
+            for seed in parts.policy.options.seed_urls[:_SEEDS_FOR_COOKIES]:
+                yield from errands.chase(parts.policy, Kind.PROBE, seed)
+            self._unfollowed -= 1
         parts.results.ask_failures_again()
         parts.recording.settled, parts.recording.broken, parts.following.pages = (
             parts.results.progress()
@@ -177,7 +185,7 @@ class Crawl:
         parts = self._parts
         self._seeding, parts.fetching.is_seeding = None, False
         parts.fetching.reads_sitemaps = self._facts.get("sitemap_seed", False)
-        parts.outages.watch(self._facts["working_seeds"])
+        self._vigil.start()
         if parts.policy.options.max_pages is None:
             parts.following.open_next_layer()
 
@@ -200,6 +208,8 @@ class Crawl:
         parts.outages.check_before_finishing()
         if parts.frontier.size or parts.following.open_next_layer() or self._start_sitemaps():
             return True
+        if outage := self._vigil.announced_outage:
+            self._host_down(outage)
         self._is_done = True
         return False
 

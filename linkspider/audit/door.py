@@ -83,7 +83,10 @@ class Door:
         for family in traps.families(
             url, route.parent, route.depth % UNLINKED, grows, bound, self._year
         ):
-            if not family.allowance or self._claims.count_in_family(family.key) > family.allowance:
+            if self._is_past(family) and (family.then is None or self._is_past(family.then)):
                 self._claims.note_trap(family.pattern, family.cause, url)
                 return skipped(Reason.TRAP, family.cause)
         return None
+
+    def _is_past(self, family: traps.Family) -> bool:
+        return not family.allowance or self._claims.count_in_family(family.key) > family.allowance

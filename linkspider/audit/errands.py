@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeVar
 
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.policy import Policy
-from linkspider.core import limits, redirects
+from linkspider.core import limits, redirects, urls
 from linkspider.core.records import Kind, Visit
 from linkspider.core.redirects import Hop
-from linkspider.core.verdicts import Outcome, Reason, Verdict
+from linkspider.core.verdicts import Outcome, Verdict
 from linkspider.frontier.jobs import Job
 from linkspider.frontier.layers import Frontier
 
@@ -64,7 +64,8 @@ def chase(policy: Policy, kind: Kind, url: str, jar: Cookies | None = None) -> E
     asked: list[tuple[str, list[str]]] = []
     while True:
         refusal = policy.rule(url).refusal
-        if refusal and (kind is not Kind.ROBOTS or refusal.reason is not Reason.EXCLUDED):
+        # The options choose among links. A host's rules are read wherever it keeps them.
+        if refusal and not (kind is Kind.ROBOTS and urls.is_web(url)):
             return [*answers, Answer.unasked(url, refusal)]
         state = (url, jar.pairs(url) if jar else [])
         # A second pass with the same cookies may still differ, if the server keeps the state.

@@ -150,6 +150,11 @@ class Fetching:
         if job.kind is not Kind.ROBOTS and self._policy.obeys_robots(job.host):
             if origin.robots is None:
                 return self._wait_for(Kind.ROBOTS, job)
+            if (failure := origin.robots.failure) and self._outages.robots_failed(
+                urls.origin(job.url), failure
+            ):
+                self._frontier.park(job)
+                return False
             if objection := origin.robots.objection(job.url):
                 self._last_try.pop(job, None)
                 self._settle(
@@ -162,7 +167,7 @@ class Fetching:
                 self._frontier.push_urgent(job)
                 return False
         wants_probe = job.kind is Kind.LINK and not origin.probed and not self.is_seeding
-        if wants_probe and self._policy.scope.covers(job.url):
+        if wants_probe and self._policy.is_internal(job.host):
             return self._wait_for(Kind.PROBE, job)
         return True
 
@@ -200,6 +205,7 @@ class Fetching:
             self._policy.note_address(job.host, visit.address)
         if visit.cookies:
             self._jar(job).accept(job.url, visit.cookies)
+            self._policy.note_cookie(job.host)
 
     def _jar(self, job: Job) -> Cookies:
         return job.jar if isinstance(job, Step) and job.jar else self.cookies

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from w3lib.http import basic_auth_header
 
-from linkspider.audit.cookies import Cookies
+from linkspider.audit.cookies import Cookies, site_of
 from linkspider.core import urls
 from linkspider.core.scope import Domains
 from linkspider.fetch import codings
@@ -31,6 +31,9 @@ class Headers:
         if "cookie" in self._secret:
             self._cookies += self._secret.pop("cookie")[1].split("; ")
         self._host_rule = options.host_rule
+        self._sites = {site_of(url) for url in options.seed_urls} | {
+            site_of(f"http://{name}/") for name in options.allow_domains
+        }
         self._allowed = Domains(options.allow_domains)
         self._logins: dict[str, Fields] = {}  # for each seed's host, with no "www."
         self._typed_as_http: set[str] = set()
@@ -47,6 +50,10 @@ class Headers:
             fields |= self._secret | login
             renewed = {pair.partition("=")[0] for pair in cookies}
             cookies = [p for p in self._cookies if p.partition("=")[0] not in renewed] + cookies
+        elif cookies and site_of(url) in self._sites:
+            # The site may set the user's cookie again, for more ports and subdomains than we trust.
+            secret = {pair.partition("=")[0] for pair in self._cookies}
+            cookies = [pair for pair in cookies if pair.partition("=")[0] not in secret]
         if (own := self._host_rule(urls.host(url)).header) and (
             url.startswith("https:") or self._all_http
         ):

@@ -6,7 +6,7 @@ import time
 
 from linkspider.audit.outages import Outages
 from linkspider.core import retries, verdicts
-from linkspider.core.records import Fault, Visit
+from linkspider.core.records import Cut, Fault, Visit
 from linkspider.core.verdicts import Reason
 from linkspider.frontier.gate import COOLDOWN_CAP, SHORT_COOLDOWN_CAP, Host
 from linkspider.frontier.jobs import Job
@@ -39,10 +39,11 @@ def learn(host: Host, job: Job, visit: Visit, outages: Outages) -> None:
             )
             return
         host.pause(now + visit.retry_after)
+    is_stalling = visit.document is not None and visit.document.cut is Cut.TIME
     if visit.fault is Fault.REFUSED:
         host.failed(job.attempts == 1)
         is_hopeless = host.failures >= REFUSALS_TO_GIVE_UP
-    elif retries.shows_strain(visit):
+    elif retries.shows_strain(visit) or is_stalling:
         host.failed(job.attempts == 1)
         is_up = outages.vouches_for(host.name) and visit.status != 429
         if not outages.holds(host.name):
@@ -53,7 +54,5 @@ def learn(host: Host, job: Job, visit: Visit, outages: Outages) -> None:
         return
     if is_hopeless and not outages.watches(host.name) and not host.given_up:
         _, reason, detail = verdicts.judge(visit, internal=False)
-        host.given_up = (
-            str(reason),
-            f"{host.name} failed {host.failures} times in a row ({detail})",
-        )
+        cause = f"{host.name} failed {host.failures} times in a row ({detail or Cut.TIME})"
+        host.given_up = (reason or Reason.TIMEOUT, cause)

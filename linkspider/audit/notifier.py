@@ -32,7 +32,8 @@ class Notifier:
             if "://" not in url or not target.add(url):
                 raise UsageError(f"notify: URL {number} is not one that Apprise understands")
             # The key is stored, so it comes from the form that has no secrets.
-            masked = f"{number} {next(iter(target)).url(privacy=True)}"
+            service: Any = next(iter(target))
+            masked = f"{number} {service.url(privacy=True)}"
             self._targets[hashlib.sha256(masked.encode()).hexdigest()[:12]] = (name, target)
 
     def deliver(self, db: Database) -> list[str]:

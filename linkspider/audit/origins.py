@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from collections import OrderedDict
 from dataclasses import dataclass
 
@@ -26,6 +25,10 @@ class Origin:
     probed: bool = False
     has_error_page: bool = False
     certificate_noted: bool = False
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.robots is not None and self.robots.failure is not None
 
 
 class Origins:
@@ -78,8 +81,8 @@ class Origins:
 
     def _probe(self, url: str) -> Errand[None]:
         """Ask for a path that cannot exist, to learn whether the site admits that."""
-        name, token = urls.origin(url), f"linkspider-0{secrets.token_hex(6)}"
-        made_up = name + (self._policy.scope.root(url) or "/") + token
+        name, made_up = urls.origin(url), self._policy.made_up_url(url)
+        token = made_up.rpartition("/")[2]
         answers = yield from errands.chase(self._policy, Kind.PROBE, made_up)
         visit, outcome, *_ = answers[-1]
         signature = visit.signature if outcome.verdict is Verdict.OK else None

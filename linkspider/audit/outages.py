@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 
 from linkspider.audit import errands
 from linkspider.audit.errands import Errand, Step
+from linkspider.audit.policy import Policy
 from linkspider.core import retries, urls
 from linkspider.core.records import Fault, Kind, Visit
 from linkspider.frontier.jobs import Job
@@ -29,7 +30,7 @@ _RECOVERIES = 5
 
 @dataclass(slots=True)
 class _Watch:
-    seed: str
+    seed: str  # or on a host with none, the first URL that worked
     failed: set[str] = field(default_factory=set)  # since the last success
     tries: int = 0
     unconnectable: bool = False
@@ -48,16 +49,24 @@ class _Watch:
 class Outages:
     def __init__(
         self,
+        policy: Policy,
         frontier: Frontier,
         ask_again: Callable[[Iterable[int]], None],
         give_up: Callable[[str], None],
     ) -> None:
         self._frontier, self._ask_again, self._give_up = frontier, ask_again, give_up
+        self._policy = policy
         self._watches: dict[str, _Watch] = {}
 
-    def watch(self, working_seeds: Iterable[str]) -> None:
-        for seed in working_seeds:
-            self._watches.setdefault(urls.host(seed), _Watch(seed))
+    def watch(self, working_url: str) -> None:
+        self._watches.setdefault(urls.host(working_url), _Watch(working_url))
+
+    def robots_failed(self, origin: str, cause: str) -> bool:
+        """Whether this is an outage. If a page there has worked, its robots.txt was readable."""
+        watch = self._watches.get(urls.host(origin))
+        if is_outage := watch is not None and urls.origin(watch.seed) == origin:
+            self._give_up(f"{urls.host(origin)} stopped answering (robots.txt: {cause})")
+        return is_outage
 
     def watches(self, host: str) -> bool:
         return host in self._watches
@@ -100,6 +109,16 @@ class Outages:
         for watch in self._watches.values():
             if watch.unconnectable or len(watch.failed) >= _FEW_URLS:
                 self._check(watch)
+            elif watch.failed and watch.recent:
+                errands.advance(self._look_closer(watch), self._frontier)
+
+    def _look_closer(self, watch: _Watch) -> Errand[None]:
+        """The last answer was a failure. If a made-up path fails too, the page is not to blame."""
+        made_up = self._policy.made_up_url(watch.seed)
+        answer = yield Step(Kind.PROBE, made_up, once=True, is_pulse=True)
+        watch.reset()
+        if retries.shows_strain(answer.visit):
+            self._check(watch)
 
     def take_back(self) -> None:
         """On stopping: failures that may be an outage's must not stand as findings."""

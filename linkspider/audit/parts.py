@@ -56,7 +56,7 @@ class Parts:
         self.following = Following(policy, seen, self.door, self.results, contents, due)
         self.recording = Recording(policy, seen, self.results, contents)
         self.origins = Origins(policy, self.dispatcher, self.errands)
-        self.outages = Outages(self.frontier, self._ask_again, host_down)
+        self.outages = Outages(policy, self.frontier, self._ask_again, host_down)
         self.fetching = Fetching(
             policy, self.dispatcher, self.results, self.origins, self.outages, settle
         )

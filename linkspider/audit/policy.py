@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -84,6 +85,9 @@ class Policy:
         """All that decides what is stored for a body."""
         return " ".join([str(extract.VERSION), self.read(url), *sorted(self.options.strip_params)])
 
+    def made_up_url(self, beside: str) -> str:
+        return self.scope.made_up_path(beside, f"linkspider-0{secrets.token_hex(6)}")
+
     def obeys_robots(self, host: str) -> bool:
         robots = self.options.robots
         return robots == "all" or (robots == "obey" and self.is_internal(host))
@@ -106,6 +110,10 @@ class Policy:
         return (
             Reach.PRIVATE if self.options.private == "auto" and seeds_are_private else Reach.PUBLIC
         )
+
+    def note_cookie(self, host: str) -> None:
+        if self.is_internal(host):
+            self._facts["has_cookies"] = True
 
     def note_address(self, host: str, address: str) -> None:
         if host in self._seed_hosts and self._facts.get("private_seeds", True):

@@ -10,13 +10,17 @@ from linkspider.core import limits, urls
 from linkspider.core.verdicts import PERMANENT, Outcome, Reason, Verdict
 
 _SIGN_IN = re.compile(
-    r"/(?:(?:wp-|service|user)?(?:log|sign)[-_]?(?:in|on)|authwall|sso|saml2?"
-    r"|oauth2?/(?:[^/]+/)*authorize|openid-connect/auth|sessions?/new)(?:\.\w+)?(?:[/;]|$)",
+    r"/(?:(?:wp-|service|user)?(?:log|sign)[-_]?(?:in|on)|authwall|oauth2?/(?:[^/]+/)*authorize"
+    r"|openid-connect/auth|sessions?/new)(?:\.\w+)?(?:[/;?]|$)|/(?:sso|saml2?)[^?]*\?",
     re.IGNORECASE,
 )
-_ACCOUNT = re.compile(r"(?:log|sign)[-_]?(?:in|on|out|off|up)|register", re.IGNORECASE)
+_ACCOUNT = re.compile(
+    r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on|out|off|up)|register)(?![a-z])", re.IGNORECASE
+)
+_LANGUAGES = "ar|cs|da|de|el|en|es|fi|fr|he|hu|it|ja|ko|nl|no|pl|pt|ro|ru|sv|tr|uk|zh"
 _HOME = re.compile(
-    r"(?:[a-z]{2}(?:[-_][a-z]{2,4})?/?)?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.I
+    rf"(?:(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?(?:/|$))?(?:(?:index|default|home)(?:\.\w+)?/?)?",
+    re.IGNORECASE,
 )
 
 
@@ -59,16 +63,17 @@ def falls_to_home(chain: Sequence[Hop], root: str = "/") -> bool:
 
 def is_home(path: str, root: str) -> bool:
     inside = path[len(root) :] if f"{path}/".startswith(root) else path[1:]
-    if not _HOME.fullmatch(inside):
-        return False
-    # Two letters may be a language, or just a short name: only a folder counts as one.
-    return len(inside) != 2
+    return _HOME.fullmatch(inside) is not None
 
 
 def _meets_sign_in(chain: Sequence[Hop]) -> bool:
     return (
         any(hop.status not in PERMANENT for hop in chain[:-1])
-        and _SIGN_IN.search(urls.path(chain[-1].url)) is not None
-        and not _ACCOUNT.search(chain[0].url.partition("?")[0])
-        and not _SIGN_IN.search(urls.path(chain[0].url))
+        and _is_sign_in(chain[-1].url)
+        and not _ACCOUNT.search(urls.path(chain[0].url))
+        and not _is_sign_in(chain[0].url)
     )
+
+
+def _is_sign_in(url: str) -> bool:
+    return _SIGN_IN.search(urls.path(url) + "?" * ("?" in url)) is not None

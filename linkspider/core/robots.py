@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +12,10 @@ from linkspider.core.records import Fault, Visit
 from linkspider.core.verdicts import status_line
 
 CRAWL_DELAY_CAP = 60.0
+
+_US, _OTHERS = "us", "others"
+_TOKEN = re.compile(r"[a-z_-]+")
+_AGENT_LINE = re.compile(r"(?i)(?<![^\r\n])([ \t]*user[ -]?agent[ \t]*:[ \t]*)([^\s*#][^\r\n]*)")
 
 # A link on such a host fails in the same way, and that is the verdict its reader needs.
 _LINKS_FAIL_ALIKE = (
@@ -26,7 +31,6 @@ _LINKS_FAIL_ALIKE = (
 
 @dataclass(frozen=True, slots=True)
 class Robots:
-    agent: str
     rules: Protego | None = None
     failure: str | None = None  # why the file could not be read
     unheard: bool = False  # the host could not be reached at all
@@ -35,28 +39,39 @@ class Robots:
     @classmethod
     def from_visit(cls, visit: Visit, agent: str) -> Robots:
         if visit.text is not None:
-            rules = Protego.parse(visit.text)
-            return cls(agent, rules, sitemaps=_with_lines(rules.sitemaps, visit.text))
+            rules = Protego.parse(_with_our_groups_marked(visit.text, agent))
+            return cls(rules, sitemaps=_with_lines(rules.sitemaps, visit.text))
         if visit.fault in _LINKS_FAIL_ALIKE:
-            return cls(agent, unheard=True)
+            return cls(unheard=True)
         if visit.status is None:
-            return cls(agent, failure=visit.detail)
+            return cls(failure=visit.detail)
         # 2.3.1.3: unavailable allows everything. 2.3.1.4: unreachable forbids everything.
         unreachable = 500 <= visit.status < 600 and not visit.wall
-        return cls(agent, failure=status_line(visit.status) if unreachable else None)
+        return cls(failure=status_line(visit.status) if unreachable else None)
 
     def objection(self, url: str) -> str | None:
         """Why this URL may not be asked."""
         if self.failure:
             return f"robots.txt could not be read ({self.failure}), which forbids the whole host"
-        if self.rules and not self.rules.can_fetch(url, self.agent):
+        if self.rules and not self.rules.can_fetch(url, _US):
             return "forbidden by robots.txt"
         return None
 
     @property
     def crawl_delay(self) -> float:
-        delay = self.rules.crawl_delay(self.agent) if self.rules else None
+        delay = self.rules.crawl_delay(_US) if self.rules else None
         return min(delay, CRAWL_DELAY_CAP) if delay and delay > 0 else 0.0
+
+
+def _with_our_groups_marked(text: str, agent: str) -> str:
+    """2.2.1: a product token matches whole. Protego would take "link" to mean linkspider."""
+    ours = set(_TOKEN.findall(agent.lower())) - {"mozilla", "compatible"}
+
+    def mark(line: re.Match[str]) -> str:
+        token = _TOKEN.match(line[2].lower())
+        return line[1] + (_US if token and token[0] in ours else _OTHERS)
+
+    return _AGENT_LINE.sub(mark, text)
 
 
 def _with_lines(names: Iterable[str], text: str) -> tuple[tuple[str, int], ...]:

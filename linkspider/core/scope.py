@@ -57,6 +57,11 @@ class Scope:
                     return path[: end + 1]
         return None
 
+    def made_up_path(self, url: str, name: str) -> str:
+        """A URL on the same origin, within the scope, whichever of the host's URLs is given."""
+        folders = self._folders.get(urls.without_www(urls.host(url)), ("/",))
+        return urls.origin(url) + min(folders) + name
+
     def describe(self) -> list[str]:
         wide = " and subdomains"
         own = [

@@ -1,7 +1,8 @@
 """Comparing a page with its site's answer for a made-up path.
 
-A signature is "TEXT HEADING SHELL": a hash of the page's words, a hash of its heading where
-that says "not found", and a mark for a page that is only a shell for scripts.
+A signature is "TEXT HEADING SHELL": hashes of the page's words with and without its own name, a
+hash of its heading where that
+says "not found", and a mark for a page that is only a shell for scripts.
 """
 
 from __future__ import annotations
@@ -22,4 +23,6 @@ class Signature(NamedTuple):
         return " ".join(self)
 
     def matches(self, other: Signature) -> bool:
-        return self.text == other.text or (self.heading != "" and self.heading == other.heading)
+        return not set(self.text.split(",")).isdisjoint(other.text.split(",")) or (
+            self.heading != "" and self.heading == other.heading
+        )

@@ -16,13 +16,18 @@ from linkspider.core import urls
 
 _TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[a-zA-Z])[\w-]"
 _SESSION = re.compile(
-    r"(?<=[?&;])(?:(?P<sure>\w*(?:sess(?:ion)?_?id|session)|cftoken|oscsid|zenid)=[^&;/?]*"
-    rf"|(?P<likely>s|sid|sess)={_TOKEN}{{8,}})",
+    r"(?<=[?&;])(?:(?P<sure>\w*sess(?:ion)?_?id|cftoken|oscsid|zenid)=[^&;/?]{6,}"
+    rf"|(?P<likely>s|sid|sess|session)={_TOKEN}{{8,}})",
     re.IGNORECASE,
 )
 _PATH_TOKEN = re.compile(r"(?<=/)(?:[0-9a-f-]{16,}|\(S\(\w+\)\)|(?=\w*\d)[^\W_]{20,})(?=/)")
-_DATE = re.compile(r"(?<!\d)(\d{4})[/-](?:0?[1-9]|1[0-2])(?!\d)|(?:year|yr|\by)=(\d{1,4})(?!\d)")
+_MONTH = r"0?[1-9]|1[0-2]|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"(?<=[/=-])((?:19|20)\d\d)[/-](?:{_MONTH})(?![a-z0-9])|(?:year|yr|\by)=((?:19|20)\d\d)\b",
+    re.IGNORECASE,
+)
 _WORDS = re.compile(r"%(?:25)*[0-9a-fA-F]{2}|([^\W\d]\w*)")
+_NUMBER = re.compile(r"\d+")
 _FIRST_YEAR, _YEARS_AHEAD = 1995, 3
 
 
@@ -31,6 +36,7 @@ class Family(NamedTuple):
     allowance: int
     pattern: str  # what the warning names
     cause: str
+    then: Family | None = None  # past the allowance, the URL counts towards this one instead
 
 
 def families(
@@ -54,17 +60,27 @@ def families(
         if min(nested, clicks) > max(bound // 500, 10):
             yield Family(plain, 0, f"{plain}?*", "a query that keeps growing")
         yield Family(plain, bound, f"{plain}?*", f"more than {bound:,} variants of one path")
-    repeats = _most_repeats(segments)
-    if grows or repeats >= 3:
-        pattern = f"{urls.origin(url)}/{segments[0]}/*"
-        too_long = repeats > max(bound // 800, 6)
-        yield Family(pattern, 0 if too_long else some, pattern, "a path that keeps growing")
+    repeats, below = _most_repeats(segments), f"{urls.origin(url)}/{segments[0]}/*"
+    extends = start.startswith(page.rstrip("/") + "/")
+    if grows or repeats >= 3 or (extends and min(clicks, len(segments)) > max(bound // 400, 12)):
+        too_long = max(Counter(segments).values()) > max(bound // 800, 6)
+        yield Family(below, 0 if too_long else some, below, "a path that keeps growing")
+    named = sorted(name for name in segments if name and not name.isdigit())
+    if extends and len(named) > 3:
+        reordered = Family(below, some, below, "the same folders in every order")
+        yield reordered._replace(
+            key=" ".join([below, *sorted(segments)]), allowance=2, then=reordered
+        )
     token, earlier = _PATH_TOKEN.search(start), _PATH_TOKEN.search(page)
     if token and earlier and token[0] != earlier[0] and token.start() == earlier.start():
         pattern = start[: token.start()] + "*"
         yield Family(pattern, bound, pattern, "ever new ids in the path")
     date = _DATE.search(urls.target(url)) if clicks > max(bound // 200, 25) else None
-    if date and not _FIRST_YEAR <= int(date[1] or date[2]) <= year + _YEARS_AHEAD:
+    if (
+        date
+        and _DATE.search(page)
+        and not _FIRST_YEAR <= int(date[1] or date[2]) <= year + _YEARS_AHEAD
+    ):
         yield Family(url, 0, _shape(url), "a calendar with no end")
     if clicks > max(bound, 1000):
         yield Family(url, 0, _shape(url), f"more than {clicks - 1:,} clicks deep")
@@ -77,11 +93,11 @@ def leads_on(page: str, href: str) -> bool:
 
 
 def _most_repeats(segments: list[str]) -> int:
-    if len(segments) - len(set(segments)) < 2:
+    if len(segments) < 4:
         return 1
-    # Dates and map tiles repeat a number honestly, but only a few times.
-    counts = Counter(segments).items()
-    return max(count if count > 4 or not name.isdigit() else 1 for name, count in counts)
+    # Dates, versions and map tiles repeat a numbered name honestly, but only a few times.
+    counts = Counter(_NUMBER.sub("0", name) for name in segments).items()
+    return max(count if count > 5 or "0" not in name else 1 for name, count in counts)
 
 
 def _shape(url: str) -> str:

@@ -21,7 +21,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*(?=:)")
 _MISTYPED = re.compile(
     r"(?=.*t)[htps]{3,7}|(?:[^sx]?http|.ttp|h.tp|ht.p|htt.|htt.p|ht.tp)s?|https?."
 )
-_REAL_SCHEMES = frozenset({"http", "https", "sttp"})
+_REAL_SCHEMES = frozenset({"http", "https"})
 _OPAQUE_LENGTH = 200
 
 
@@ -54,14 +54,18 @@ def identity(url: str) -> str:
 
 
 def is_web(text: str) -> bool:
-    """Whether this is an http or https URL that parses."""
-    return text.startswith(WEB) and URL.can_parse(text)
+    """Whether this is the identity of an http or https URL, which the accessors below rely on."""
+    return text.startswith(WEB) and parse(text) == text
 
 
 def flaw(text: str) -> str | None:
     """What keeps a link's target from being a URL at all."""
     scheme = _SCHEME.match(text)
-    if scheme is None or not URL.can_parse(text):
+    if (
+        scheme is None
+        or not URL.can_parse(text)
+        or (scheme[0] in ("http", "https") and not is_web(text))
+    ):
         return "not a valid URL"
     if scheme[0] not in _REAL_SCHEMES and _MISTYPED.fullmatch(scheme[0]):
         return f'"{scheme[0]}:" looks like a mistyped "http:" or "https:"'

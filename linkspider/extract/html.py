@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 from linkspider.core import limits
@@ -60,9 +61,21 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
         if name == "style":
             line += newlines("\n", start, end)
             counted = end
+        stayed = not into.leaves_at_once
         elements.read_element(into, name, found, line, raw or "", foreign)
+        if stayed and into.leaves_at_once and _within_noscript(text, start):
+            into.leaves_at_once = False  # most visitors do stay
         if name == "iframe" and "srcdoc" in found and not framed and not foreign:
             _read_srcdoc(into, found["srcdoc"], line)
+
+
+def metas(text: str) -> Iterator[Mapping[str, str]]:
+    return (attributes(tag[1]) for tag in _tokenizer().tags(text) if tag[0] == "meta")
+
+
+def _within_noscript(text: str, position: int) -> bool:
+    before = text[max(position - 500, 0) : position].lower()
+    return before.rfind("<noscript") > before.rfind("</noscript")
 
 
 def _read_srcdoc(into: References, text: str, line: int) -> None:

@@ -7,6 +7,8 @@ from enum import Enum, auto
 
 from frostwork import encoding
 
+from linkspider.extract import html
+
 SNIFF_BYTES = 1445  # MIME Sniffing, 5.2
 
 _ESSENCE = re.compile(r"""(?:^|,)\s*([\w!#$%&'*+.^`|~-]+/[\w!#$%&'*+.^`|~-]+)\s*(?=[;,]|$)""")
@@ -18,6 +20,8 @@ _HTML_START = re.compile(
     rb"|<!--",
     re.IGNORECASE,
 )
+_META_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE)
+_PRESCAN_BYTES = 64 * 1024  # a browser starts again on a late declaration
 _CSS_CHARSET = re.compile(rb'@charset "([\w:.-]+)";')
 _XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)""")
 
@@ -62,12 +66,37 @@ def decode(body: bytes, content_type: str | None, syntax: Syntax, url: str) -> t
     if bom := encoding.bom_encoding(body):
         name, body = bom[0], body[bom[1] :]
     elif name is None and syntax is Syntax.HTML:
-        name = encoding.detect_encoding(body, url=url)
+        name = (
+            _declared_in_html(body)
+            or _declared(_XML_ENCODING, body)
+            or encoding.autodetect_encoding(body, url=url)
+        )
     elif name is None:
-        found = (_CSS_CHARSET if syntax is Syntax.CSS else _XML_ENCODING).match(body[:1024])
-        name = encoding.resolve_label(found[1].decode()) if found else None
-        if name is None or name.startswith("UTF-16"):  # the declaration was read as ASCII
-            name = "UTF-8"
+        name = _declared(_CSS_CHARSET if syntax is Syntax.CSS else _XML_ENCODING, body) or "UTF-8"
     # Encoding standard, "get an output encoding"
     in_utf8 = syntax is Syntax.CSS or name.startswith("UTF-16") or name == "replacement"
     return encoding.decode(body, name), "utf-8" if in_utf8 else encoding.codec_name(name) or "utf-8"
+
+
+def _declared(pattern: re.Pattern[bytes], body: bytes) -> str | None:
+    found = pattern.match(body[:1024])
+    return _named_within(found[1].decode()) if found else None
+
+
+def _declared_in_html(body: bytes) -> str | None:
+    """HTML, 13.2.3.2. The library's own prescan panics on a tag that the body cuts off."""
+    for meta in html.metas(body[:_PRESCAN_BYTES].decode("latin-1")):
+        label = meta.get("charset")
+        if label is None and meta.get("http-equiv", "").lower() == "content-type":
+            label = found[1] if (found := _META_CHARSET.search(meta.get("content", ""))) else None
+        if label and (name := _named_within(label.strip())):
+            return name
+    return None
+
+
+def _named_within(label: str) -> str | None:
+    """A declaration that could be read as ASCII cannot be in UTF-16."""
+    name = encoding.resolve_label(label)
+    return {"UTF-16LE": "UTF-8", "UTF-16BE": "UTF-8", "x-user-defined": "windows-1252"}.get(
+        name or "", name
+    )

@@ -93,7 +93,7 @@ def _read_markup(into: References, root: Any, offset: int) -> None:
             return
         if element.tag == f"{_XHTML}template":
             walk.skip_subtree()
-        name, attributes = local_name(element).lower(), dict(element.attrib)
+        name, attributes = local_name(element).lower(), dict(element.items())
         if _XLINK_HREF in attributes:
             attributes["xlink:href"] = attributes[_XLINK_HREF]
         text = ""

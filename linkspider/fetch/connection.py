@@ -20,7 +20,7 @@ Appetite = Callable[[int, Mapping[str, str], bytes | None], int | None]
 _START_BYTES = 1445
 # An unwanted body this small costs less to read than a new connection does.
 _DRAIN_BYTES = 64 * 1024
-_DRAIN_SECONDS = 0.5
+_DRAIN_SECONDS = 0.1
 
 
 @dataclass(slots=True)

@@ -34,7 +34,8 @@ def load(arguments: Mapping[str, object], fallbacks: Sequence[Given] = ()) -> Op
         raise UsageError(_no_seed(file, site))
     if "never" in options.fail_on and {"broken", "warning"} & set(options.fail_on):
         raise UsageError("fail_on: never cannot stand with broken or warning")
-    hosts, ignores = {}, []
+    hosts: dict[str, tables.HostRule] = {}
+    ignores = []
     with values.relative_to(file.path.absolute().parent):
         for where, section in file.sections(site):
             if not isinstance(section.get("hosts", {}), dict) or not isinstance(
@@ -134,7 +135,7 @@ def _parse(given: Given) -> Any:
         with values.relative_to(given.folder):
             if spec.split is None:
                 return spec.parse(texts[-1])
-            # An item of a TOML array is whole, so that a pattern may hold a space and a path a comma.
+            # A TOML array's items are whole: a pattern may hold a space, and a path a comma.
             is_whole = (
                 given.folder and isinstance(value, list) and spec.split in values.PLAIN_SPLITS
             )

@@ -173,5 +173,9 @@ class Suspects:
             (self._run, UNLINKED),
         ):
             yield _warning(
-                url, url_id, Reason.ORPHAN, "a sitemap names it, but no clicks lead to it", status
+                url,
+                url_id,
+                Reason.ORPHAN,
+                "a sitemap names it, but no clicks lead to it through the pages that were read",
+                status,
             )

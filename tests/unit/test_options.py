@@ -5,6 +5,7 @@ import pytest
 
 from linkspider.core.errors import UsageError
 from linkspider.options import load
+from linkspider.options.loading import Given
 
 SEED = {"seed": "example.com"}
 
@@ -53,7 +54,9 @@ def test_arguments_beat_the_environment_which_beats_settings(monkeypatch):
     monkeypatch.setenv("LINKSPIDER_RETRIES", "5")
     monkeypatch.setenv("LINKSPIDER_MAX_DEPTH", "5")
     monkeypatch.setenv("LINKSPIDER_SERVICE_HOST", "not ours")
-    options = load(SEED | {"max_depth": "none"}, [("retries", "R", 9), ("per_host", "P", 9)])
+    options = load(
+        SEED | {"max_depth": "none"}, [Given("retries", "R", 9), Given("per_host", "P", 9)]
+    )
     assert (options.max_depth, options.retries, options.per_host) == (None, 5, 9)
     monkeypatch.setenv("LINKSPIDER_MAX_DEPHT", "5")
     with pytest.raises(UsageError, match="did you mean LINKSPIDER_MAX_DEPTH"):
@@ -106,3 +109,79 @@ def test_bad_values(name, value, message):
     with pytest.raises(UsageError, match=f"^{name}: .*{re.escape(message)}") as caught:
         load(SEED | {name: value})
     assert "p4ss" not in str(caught.value)
+
+
+SAVED_AS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+
+
+@pytest.mark.parametrize("codec", SAVED_AS)
+def test_config_file_is_weaker_than_the_environment(monkeypatch, tmp_path, codec):
+    text = 'retries = 1\r\nper_host = 1\r\n[sites."example.com"]\r\nmax-depth = 3 # é\r\ninsecure = true\r\n'
+    (tmp_path / "linkspider.toml").write_bytes(text.encode(codec))
+    monkeypatch.setenv("LINKSPIDER_RETRIES", "5")
+    options = load(SEED, [Given("per_host", "P", 9)])
+    assert (options.retries, options.per_host, options.max_depth, options.insecure) == (
+        5,
+        1,
+        3,
+        True,
+    )
+    assert load({"seed": "other.test"}).max_depth is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("max_dept = 1", "unknown key 'max_dept'; did you mean max_depth?"),
+        ("[sites.other]\nexclud = 'a'", "sites.other: unknown key 'exclud'; did you mean exclude?"),
+        ("[sites.example.com]\nretries = 1", 'needs quotes, as in [sites."example.com"]'),
+        ("[hosts.'a.test']\nacept = 403", "did you mean accept?"),
+        ("[hosts.'a.test']\naccept = 200", "hosts.a.test: accept: expected statuses from 400"),
+        ("[ignore]\nurl = 'a'", "[[ignore]]"),
+        ("[[ignore]]\nstatus = 404", "ignore entry 1: url is missing"),
+        ("[[ignore]]\nurl = 'a'\nreason = 'we know'", "your own words go in note"),
+        ("[[ignore]]\nurl = 'a'\nexpires = '01/02/2030'", "YYYY-MM-DD"),
+        ("retries = [1, 2]", "retries: expected one value"),
+        ("timeout = 'soon'", "timeout: expected a duration"),
+        ('\nexclude = "\\.pdf"', "line 2"),
+        ("auth = \u201cu:p4ss\u201d", "curly quotes"),
+        ("external = skip", "text needs quotes"),
+    ],
+)
+def test_mistake_in_the_config_file(tmp_path, text, message):
+    (tmp_path / "linkspider.toml").write_text(text)
+    with pytest.raises(UsageError, match=f"^linkspider.toml: .*{re.escape(message)}") as caught:
+        load(SEED)
+    assert "p4ss" not in str(caught.value)
+
+
+@pytest.mark.parametrize("codec", SAVED_AS)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("my list.txt", "# seeds\r\n\r\n  a.test  \r\nhttp://b.test/é,1#x # why\r\n"),
+        ("list.csv", 'Seed list\n\n"Page URL"\n"a.test",\n,\n"http://b.test/é,1",\n'),
+        ("list.txt", "URL\t\ra.test\t\r\xa0http://b.test/é,1\u200b"),
+    ],
+)
+def test_seed_lists_as_people_save_them(tmp_path, codec, name, text):
+    (tmp_path / name).write_bytes(text.encode(codec))
+    assert load({"seed": f"@{name}"}).seed_urls == ["https://a.test/", "http://b.test/%C3%A9,1"]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"url,owner\nhttp://a.test/,web", "line 2: more than one column"),
+        (b"http://a.test/\t200", "line 1: more than one column"),
+        (b"http://a.test/ http://b.test/", "line 1: more than one column or URL"),
+        (b"a.test\nhtp://b.test", "line 2: 'htp://b.test'"),
+        (b"a.test\nhttp://b.test/\xe9", "line 2: this is not UTF-8"),
+        (b"URL\n# none yet\n", "holds no URL"),
+        (b"PK\x03\x04", "not a text file"),
+    ],
+)
+def test_ambiguous_seed_lists(tmp_path, data, message):
+    (tmp_path / "list.txt").write_bytes(data)
+    with pytest.raises(UsageError, match=f"^seed: list.txt.*{message}"):
+        load({"seed": "@list.txt"})

@@ -4,7 +4,7 @@ import contextlib
 
 import orjson
 import pytest
-from harness.reading import read
+from harness.reading import found, read
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -107,3 +107,23 @@ def test_any_bytes_are_a_response_or_garbled(start, rest):
 @given(bodies, st.sampled_from(["gzip", "br", "zstd", "deflate", "br, gzip"]))
 def test_any_bytes_decode_within_the_limit(body, coding):
     assert len(codings.decode(body, coding, 50)[0]) <= 50
+
+
+@pytest.mark.parametrize(
+    ("body", "type", "expected"),
+    [
+        (b"<a href=a><meta x", "text/html", ["a"]),
+        (b"<a href=a><meta charset=", "text/html", ["a"]),
+        (
+            b'<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="}"><a x:y="" href="a"/></svg>',
+            "image/svg+xml",
+            ["a"],
+        ),
+    ],
+)
+def test_what_fuzzing_found(body, type, expected):
+    assert found(body, type) == expected
+
+
+def test_text_that_merely_parses_is_not_taken_for_a_url_of_ours():
+    assert (urls.is_web("http://a.test"), urls.flaw("http://a.test")) == (False, "not a valid URL")
