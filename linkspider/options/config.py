@@ -63,6 +63,8 @@ def _hint(line: str) -> str:
     """The line itself is not shown, as it may hold a secret."""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return "; the line has curly quotes, and needs straight ones"
+    if line.startswith("```"):
+        return "; the line is a Markdown fence, and no part of the file"
     if "\xa0" in line:
         return "; the line has a no-break space"
     if "\\" in line:

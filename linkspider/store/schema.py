@@ -1,4 +1,4 @@
-"""The store's tables. docs/store.md describes them.
+"""The store's tables.
 
 A released migration is never edited: a change is a new entry at the end of MIGRATIONS.
 """

@@ -1,0 +1,32 @@
+"""The manual and the product do not drift apart."""
+
+import re
+
+from harness.audits import ROOT
+
+from linkspider.core.verdicts import Reason
+from linkspider.options import SPECS, load
+
+
+def first_cells(page):
+    cells = re.findall(r"^\| (`[^|]*)\|", (ROOT / "docs" / page).read_text(), re.MULTILINE)
+    return [name for cell in cells for name in re.findall(r"`(\w+)`", cell)]
+
+
+def test_every_option_is_documented_once():
+    assert sorted(first_cells("options.md")) == sorted(SPECS)
+
+
+def test_every_reason_is_documented():
+    assert set(first_cells("verdicts.md")) == set(Reason)
+
+
+def test_config_example_loads(tmp_path, monkeypatch):
+    (example,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/config.md").read_text(), re.DOTALL)
+    (tmp_path / "a.toml").write_text(example)
+    monkeypatch.setenv("GITHUB_AUTHORIZATION", "Bearer x")
+    options = load({"config": tmp_path / "a.toml", "site": "docs"})
+    assert (options.report, options.host_rule("www.linkedin.com").accept) == (
+        (tmp_path / "docs.json",),
+        {999},
+    )
