@@ -180,3 +180,9 @@ def test_host_that_stalls_after_its_status_is_given_up_too(serve, elsewhere, aud
     )
     result = audit(serve({"/": links(*names(500, other.url))}).url, fragments="all", timeout=0.5)
     assert (len(other.log) < 25, result.broken) == (True, {})
+
+
+def test_some_failing_pages_do_not_cost_a_host_its_other_verdicts(serve, elsewhere, audit):
+    other = elsewhere(dict.fromkeys(names(10), status(503)))
+    result = audit(serve({"/": links(*names(11, other.url))}).url)
+    assert (list(result.broken), len(result.unverified)) == ([f"{other.url}/p10"], 10)

@@ -1,9 +1,11 @@
+import json
 import os
 import resource
 import sqlite3
 from contextlib import closing
 
 import pytest
+from harness.audits import ROOT
 from harness.server import HANG, links
 
 from linkspider.store import schema
@@ -137,3 +139,42 @@ def test_unchanged_pages_are_stored_once(serve, audit):
     audit(site.url)
     assert query(audit.db, "SELECT count(*) FROM contents") == [(4,)]
     assert query(audit.db, "PRAGMA user_version") == [(schema.VERSION,)]
+
+
+@pytest.mark.parametrize(
+    "dump", sorted((ROOT / "tests/stores").glob("*.sql")), ids=lambda path: path.stem
+)
+def test_store_of_a_released_version_opens_whole(serve, audit, dump):
+    """These files are never regenerated. A later version may add fields, and may lose none."""
+
+    def covers(new, old):
+        if isinstance(old, dict):
+            return all(key in new and covers(new[key], value) for key, value in old.items())
+        return (
+            len(new) == len(old) and all(map(covers, new, old))
+            if isinstance(old, list)
+            else new == old
+        )
+
+    with closing(sqlite3.connect(audit.db)) as db:
+        db.executescript(dump.read_text())
+    report = json.loads(dump.with_suffix(".json").read_text())
+    rows = [json.loads(line) for line in dump.with_suffix(".jsonl").read_text().splitlines()]
+    assert audit(serve({"/": ""}).url).code == 0
+    read = audit.command(
+        "linkspider",
+        "report",
+        report["run"]["id"],
+        "--db",
+        audit.db,
+        "--report",
+        "report.json,report.jsonl",
+    )
+    assert covers(read.report, report)
+    assert covers(list(read.rows.values()), rows)
+    assert (
+        '"to 2"'
+        in audit.command(
+            "linkspider", "why", "/gone", "--db", audit.db, "--run", report["run"]["id"]
+        ).out
+    )

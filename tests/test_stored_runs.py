@@ -51,7 +51,8 @@ def test_why(two_runs, audit):
     )
     assert ask(audit, "why", "/gone").out == shown
     assert ", fixed 20" in ask(audit, "why", "/old").out
-    assert "missing_fragment" in ask(audit, "why", "/a#lost").out
+    fragment = ask(audit, "why", "/a#lost").out
+    assert all(part in fragment for part in ("ok in run", "broken #lost:", f"{site.url}/ line 2"))
     assert ask(audit, "why", "/never").code == 2
 
 

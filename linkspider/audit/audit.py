@@ -107,14 +107,7 @@ class Audit:
             conclusion.mark_ended(self.run, self._failure, self.options)
             self._db = self._resources.enter_context(contextlib.closing(database.empty()))
             self.view = RunView(self._db, self.run)
-            self._post_notice()
-        self.exit_code = conclusion.exit_code(self.view, self.options.fail_on)
-        for path in self.options.report:
-            try:
-                files.write(path, self.view)
-            except Exception as error:
-                self.errors.append(self._explain(error))
-                self.exit_code = 3
+            self._announce()
         try:
             if self._notifier:
                 self.errors += self._notifier.deliver(self._db)
@@ -134,11 +127,18 @@ class Audit:
         if not self.has_failed:
             self.commit()
         conclusion.conclude(self._db, self.run, self._policy, stop, out_of_pages, self._baseline)
-        self._post_notice()
+        self._announce()
         self.commit()
 
-    def _post_notice(self) -> None:
-        """In the findings' own transaction, so that a kill cannot make them known but untold."""
+    def _announce(self) -> None:
+        """Before the findings commit, so that a kill cannot leave them known but never told."""
+        self.exit_code, self.errors = conclusion.exit_code(self.view, self.options.fail_on), []
+        for path in self.options.report:
+            try:
+                files.write(path, self.view)
+            except LinkspiderError as error:
+                self.errors.append(str(error))
+                self.exit_code = 3
         if self._notifier and (message := notice.compose(self.view)):
             outbox.add(self._db, *message)
 

@@ -12,7 +12,7 @@ from linkspider.frontier.gate import COOLDOWN_CAP, SHORT_COOLDOWN_CAP, Host
 from linkspider.frontier.jobs import Job
 
 FAILURES_TO_GIVE_UP = 12
-URLS_TO_GIVE_UP = 6
+SILENT_URLS_TO_GIVE_UP = 6  # enough where each fails with no answer, and may cost a whole timeout
 # A refusal is instant and certain, so more of a host's links can have their own verdict.
 REFUSALS_TO_GIVE_UP = 50
 
@@ -46,9 +46,12 @@ def learn(host: Host, job: Job, visit: Visit, outages: Outages) -> None:
     elif retries.shows_strain(visit) or is_stalling:
         host.failed(job.attempts == 1)
         is_up = outages.vouches_for(host.name) and visit.status != 429
-        if not outages.holds(host.name):
+        # A retry has its own backoff, and one bad page says little about its host.
+        if job.attempts == 1 and not outages.holds(host.name):
             host.cool(job.started, now, SHORT_COOLDOWN_CAP if is_up else COOLDOWN_CAP)
-        is_hopeless = host.failures >= FAILURES_TO_GIVE_UP and host.failed_urls >= URLS_TO_GIVE_UP
+        is_hopeless = host.failures >= FAILURES_TO_GIVE_UP and host.failed_urls >= (
+            FAILURES_TO_GIVE_UP if visit.status else SILENT_URLS_TO_GIVE_UP
+        )
     else:
         host.succeeded()
         return

@@ -54,7 +54,7 @@ def _recognise(db: Database, view: RunView, typed: str) -> tuple[str, str]:
     ):
         url, _, fragment = (text or "").partition("#")
         for known, rest in ((text or "", ""), (url, fragment)):
-            is_whole = "#" not in known or not urls.is_web(known)
+            is_whole = "#" not in known or urls.parse(known) is None
             if is_whole and (
                 inquiries.verdicts_over_time(db, known) or inquiries.stretches(db, known)
             ):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import glob
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.reports import json, jsonl
 from linkspider.store.views import RunView
+
+_ABANDONED_SECONDS = 600
 
 FORMATS: dict[str, Callable[[RunView], Iterable[str]]] = {
     ".json": json.render,
@@ -39,6 +43,7 @@ def check(path: Path) -> None:
 def write(path: Path, view: RunView) -> None:
     draft = _draft(path)
     try:
+        _remove_abandoned_drafts(path)
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             with contextlib.suppress(OSError):
                 shutil.copymode(path, draft)
@@ -51,6 +56,15 @@ def write(path: Path, view: RunView) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """Those of a process that was killed as it wrote."""
+    target = path.resolve()
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.[0-9]*.tmp"):
+        with contextlib.suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def _draft(path: Path) -> Path:
