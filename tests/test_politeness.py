@@ -168,10 +168,11 @@ def test_dead_host_is_given_up(serve, elsewhere, audit):
 
 def test_many_stalling_hosts_leave_room_for_the_site(serve, elsewhere, audit):
     others = [elsewhere(otherwise=Page(delay=4)) for _ in range(8)]
-    site = serve({f"/p{n}": links(f"/p{n + 1}") for n in range(10)} | {"/p10": ""})
-    site.pages["/"] = links(*(other.url for other in others), "/p0")
+    site = serve({"/hub": links(*names(6))} | dict.fromkeys(names(6), SLOW))
+    site.pages["/"] = links(*(other.url for other in others), "/hub")
     audit(site.url, concurrency=6, per_host=2)
-    assert site.requests("/p10")[0].began < min(other.log[0].ended for other in others)
+    assert peak(pages(site)) == 2
+    assert pages(site)[-1].began < min(other.log[0].ended for other in others)
 
 
 def test_host_that_stalls_after_its_status_is_given_up_too(serve, elsewhere, audit):
