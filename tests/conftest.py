@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from harness.audits import Auditor
 from harness.server import Server
@@ -43,3 +45,19 @@ def audit(tmp_path):
 @pytest.fixture
 def authority(tmp_path):
     return Authority(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, which can resolve no name."""
+    from playwright.sync_api import sync_playwright
+
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    assert path, "these tests need Chromium on PATH"
+    closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[closed, "--disable-quic"])
+        yield browser
+        browser.close()

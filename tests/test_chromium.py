@@ -1,12 +1,9 @@
 """Our links and anchors against those of a real browser."""
 
-import shutil
-
 import pytest
 from harness.markup import awkward_page
 from harness.reading import read
 from harness.server import Page
-from playwright.sync_api import sync_playwright
 
 from linkspider.core import urls
 
@@ -21,22 +18,14 @@ IN_THE_BROWSER = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def tab():
-    path = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    assert path, "these tests need Chromium on PATH"
-    with sync_playwright() as playwright:
-        closed = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=path, args=[closed, "--disable-quic"])
-        # With no scripts, <noscript> is live, as it is for us.
-        page = browser.new_page(java_script_enabled=False)
-        page.route(
+@pytest.fixture
+def tab(browser):
+    # With no scripts, <noscript> is live, as it is for us.
+    with browser.new_context(java_script_enabled=False) as context:
+        context.route(
             "**/*", lambda r: r.continue_() if r.request.is_navigation_request() else r.abort()
         )
-        yield page
-        browser.close()
+        yield context.new_page()
 
 
 def compare(tab, site, body, type):

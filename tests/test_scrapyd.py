@@ -59,7 +59,12 @@ class Scrapyd:
 
     def schedule(self, job, seed, **options):
         answer = self.call(
-            "schedule", spider="links", jobid=job, seed=seed, report=f"{job}.json", **options
+            "schedule",
+            spider="links",
+            jobid=job,
+            seed=seed,
+            report=f"{job}.json,{job}.html",
+            **options,
         )
         assert answer["status"] == "ok"
 
@@ -94,6 +99,7 @@ def test_deploy_schedule_cancel_and_resume(serve, audit):
         .read_text()
         .endswith("1 broken link.\n")
     )
+    assert "1 broken link" in (scrapyd.folder / "second.html").read_text()
     items = (scrapyd.folder / "items/linkspider/links/second.jl").read_text().splitlines()
     assert sorted(json.loads(item)["verdict"] for item in items) == [
         "broken",

@@ -81,7 +81,8 @@ class Audit:
 
     def commit(self) -> None:
         now, facts = time.monotonic(), self.run.facts
-        facts["seconds"] = facts.get("seconds", 0.0) + now - self._committed
+        if self.run.state == "running":
+            facts["seconds"] = facts.get("seconds", 0.0) + now - self._committed
         self._committed, self.run.active = now, time.time()
         runs.save(self._db, self.run)
         database.commit(self._db)

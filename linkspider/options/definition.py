@@ -160,7 +160,7 @@ class Options:
         OUTPUT,
         "PATH",
         values.path,
-        "write a report, as .json or .jsonl",
+        "write a report: .html, .json, .csv, .md and more",
         split=values.on_commas,
     )
     min_pages: int = _option(

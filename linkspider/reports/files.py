@@ -7,18 +7,26 @@ import glob
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 
 from linkspider.core.errors import LinkspiderError, UsageError
-from linkspider.reports import json, jsonl
 from linkspider.store.views import RunView
 
 _ABANDONED_SECONDS = 600
 
-FORMATS: dict[str, Callable[[RunView], Iterable[str]]] = {
-    ".json": json.render,
-    ".jsonl": jsonl.render,
+# The module of each, which is imported only if it is asked for.
+FORMATS = {
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".html": "html",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".xml": "junit",
+    ".sarif": "sarif",
+    ".dot": "dot",
+    ".graphml": "graphml",
+    ".prom": "prometheus",
 }
 
 
@@ -26,7 +34,7 @@ def check(path: Path) -> None:
     """Find out now, not after an hour's crawl."""
     if path.suffix.lower() not in FORMATS:
         raise UsageError(
-            f"report: cannot tell the format of {path}; end it in {' or '.join(FORMATS)}"
+            f"report: cannot tell the format of {path}; use one of {', '.join(FORMATS)}"
         )
     try:
         if path.exists() and not path.is_file():
@@ -41,13 +49,13 @@ def check(path: Path) -> None:
 
 
 def write(path: Path, view: RunView) -> None:
-    draft = _draft(path)
+    draft, format = _draft(path), import_module(f"{__package__}.{FORMATS[path.suffix.lower()]}")
     try:
         _remove_abandoned_drafts(path)
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             with contextlib.suppress(OSError):
                 shutil.copymode(path, draft)
-            file.writelines(FORMATS[path.suffix.lower()](view))
+            file.writelines(format.render(view))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path.resolve())

@@ -14,19 +14,19 @@ def render(view: RunView) -> Iterator[str]:
     """In pieces, as one finding may have a million sources."""
     run = json.dumps(view.header(), indent=2).replace("\n", "\n  ")
     yield f'{{\n  "schema": {SCHEMA},\n  "run": {run},\n  "findings": '
-    yield from _array((_finding(view, finding) for finding in view.findings()), "  ")
+    yield from array((_finding(view, finding) for finding in view.findings()), "  ")
     yield ',\n  "fixed": '
-    yield from _array(([json.dumps(fixed)] for fixed in view.fixed()), "  ")
+    yield from array(([json.dumps(fixed)] for fixed in view.fixed()), "  ")
     yield "\n}\n"
 
 
 def _finding(view: RunView, finding: Finding) -> Iterator[str]:
     yield json.dumps(finding.record).removesuffix("}") + ', "sources": '
-    yield from _array(([json.dumps(source)] for source in view.sources(finding)), "    ")
+    yield from array(([json.dumps(source)] for source in view.sources(finding)), "    ")
     yield "}"
 
 
-def _array(items: Iterable[Iterable[str]], indent: str) -> Iterator[str]:
+def array(items: Iterable[Iterable[str]], indent: str) -> Iterator[str]:
     before = "["
     for item in items:
         yield f"{before}\n{indent}  "

@@ -8,13 +8,19 @@ from itertools import islice
 
 from linkspider.core.verdicts import Reason, Verdict
 from linkspider.reports.terminal import paint, plain
+from linkspider.store.runs import Run
 from linkspider.store.views import Finding, RunView
 
-# By verdict: the heading, its colour, and how many findings and sources of each to show.
+TITLES = {
+    Verdict.BROKEN: "Broken",
+    Verdict.UNVERIFIED: "Unverified",
+    Verdict.WARNING: "Warnings",
+}
+# By verdict: the heading's colour, and how many findings and sources of each to show.
 _SECTIONS = {
-    Verdict.BROKEN: ("Broken", "red", 50, 3),
-    Verdict.UNVERIFIED: ("Could not be verified", "yellow", 10, 1),
-    Verdict.WARNING: ("Warnings", "yellow", 10, 1),
+    Verdict.BROKEN: ("red", 50, 3),
+    Verdict.UNVERIFIED: ("yellow", 10, 1),
+    Verdict.WARNING: ("yellow", 10, 1),
 }
 _ABOUT_REDIRECTS = (Reason.PERMANENT_REDIRECT, Reason.REDIRECT_LOOP)
 _FIXED_SHOWN = 10
@@ -36,34 +42,58 @@ def render(view: RunView, colour: bool = False) -> str:
 
 
 def headline(view: RunView) -> str:
-    totals = _totals(view)
-    parts = [
-        count(totals[Verdict.BROKEN], "broken link")
-        if totals[Verdict.BROKEN]
-        else "No broken links",
-        f"{totals[Verdict.UNVERIFIED]:,} unverified" * bool(totals[Verdict.UNVERIFIED]),
-        count(totals[Verdict.WARNING], "warning") * bool(totals[Verdict.WARNING]),
-    ]
-    if view.run.facts.get("has_past") and totals[Verdict.BROKEN]:
+    found = totals(view)
+    broken, unverified, warnings = (found[verdict] for verdict in TITLES)
+    parts = [count(broken, "broken link") if broken else "No broken links"]
+    if broken and has_past(view.run):
         new = sum(
             n for verdict, _, _, is_new, n in view.tally() if is_new and verdict == Verdict.BROKEN
         )
         parts[0] += f" ({new:,} new)"
-    return ", ".join(filter(None, parts))
+    parts += [f"{unverified:,} unverified"] * bool(unverified) + [
+        count(warnings, "warning")
+    ] * bool(warnings)
+    return ", ".join(parts)
 
 
-def _totals(view: RunView) -> Counter[str]:
-    totals: Counter[str] = Counter()
+def totals(view: RunView) -> Counter[str]:
+    """Findings by verdict."""
+    found: Counter[str] = Counter()
     for verdict, *_, number in view.tally():
-        totals[verdict] += number
-    return totals
+        found[verdict] += number
+    return found
+
+
+def has_past(run: Run) -> bool:
+    """On a first run everything is new, which is not worth saying."""
+    return bool(run.facts.get("has_past"))
+
+
+def checked(run: Run) -> str:
+    counts = run.counts
+    tallies = [
+        f"{counts[name]:,} {name}" for name in ("skipped", "ignored", "pending") if counts[name]
+    ]
+    return (
+        f"Checked {count(counts['urls'] - counts['skipped'], 'URL')} from"
+        f" {count(counts['links'], 'link')} on {count(counts['pages'], 'page')}"
+        + f" ({', '.join(tallies)})" * bool(tallies)
+        + f" in {_duration(run.facts.get('seconds', 0))}."
+    )
+
+
+def remarks(run: Run) -> list[str]:
+    limits = [f"Pages were left unread because of {' and '.join(run.limits_hit)}."] * bool(
+        run.limits_hit
+    )
+    return [*limits, *run.facts.get("remarks", ()), *run.facts.get("ignore_remarks", ())]
 
 
 class _Summary:
     def __init__(self, view: RunView, colour: bool) -> None:
         self._view, self._run, self._colour = view, view.run, colour
-        self._totals = _totals(view)
-        self._has_past = bool(view.run.facts.get("has_past"))
+        self._totals = totals(view)
+        self._has_past = has_past(view.run)
 
     def lines(self) -> Iterator[str]:
         for verdict in _SECTIONS:
@@ -78,8 +108,8 @@ class _Summary:
         yield from self._footer()
 
     def _section(self, verdict: Verdict) -> Iterator[str]:
-        title, style, most, sources = _SECTIONS[verdict]
-        yield self._paint(f"{title} ({self._totals[verdict]:,})", style)
+        style, most, sources = _SECTIONS[verdict]
+        yield self._paint(f"{TITLES[verdict]} ({self._totals[verdict]:,})", style)
         for finding in self._view.worst_findings(verdict, most):
             yield from self._finding(finding, sources)
         yield from self._rest(self._totals[verdict] - most)
@@ -87,7 +117,7 @@ class _Summary:
 
     def _rest(self, hidden: int) -> Iterator[str]:
         if hidden > 0:
-            yield f"  and {hidden:,} more, which a .json report lists"
+            yield f"  and {hidden:,} more, which --report links.html lists"
 
     def _finding(self, finding: Finding, most: int) -> Iterator[str]:
         record = finding.record
@@ -114,22 +144,9 @@ class _Summary:
             scope = run.facts.get("scope", [])
             names = ", ".join(scope[:3]) + f" and {len(scope) - 3:,} more" * (len(scope) > 3)
             yield f"Scope: {plain(names)}"
-        if counts.get("urls"):
-            tallies = [
-                f"{counts[name]:,} {name}"
-                for name in ("skipped", "ignored", "pending")
-                if counts[name]
-            ]
-            yield (
-                f"Checked {count(counts['urls'] - counts['skipped'], 'URL')} from"
-                f" {count(counts['links'], 'link')} on {count(counts['pages'], 'page')}"
-                + f" ({', '.join(tallies)})" * bool(tallies)
-                + f" in {_duration(run.facts.get('seconds', 0))}."
-            )
-        if run.limits_hit:
-            yield f"Pages were left unread because of {' and '.join(run.limits_hit)}."
-        for kind in ("remarks", "ignore_remarks"):
-            yield from map(plain, run.facts.get(kind, ()))
+        if counts["urls"]:
+            yield checked(run)
+        yield from map(plain, remarks(run))
         if run.state == "complete":
             style = "red" if self._totals[Verdict.BROKEN] else "green"
             yield self._paint(f"{headline(self._view)}.", style)

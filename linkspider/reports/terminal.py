@@ -6,8 +6,11 @@ import os
 import re
 from typing import TextIO
 
-# Control characters drive a terminal, and direction marks reorder what it shows.
-_UNSAFE = re.compile("[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters drive a terminal, and direction marks reorder what it shows. The rest
+# cannot be written as UTF-8 or as XML.
+_UNSAFE = re.compile(
+    "[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 _CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "1;32", "yellow": "1;33"}
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from linkspider.core.records import UNLINKED
 from linkspider.store.database import Database
+from linkspider.store.graph import Graph
 from linkspider.store.runs import Run
 
 Record = dict[str, Any]
@@ -34,6 +35,7 @@ def timestamp(seconds: float | None) -> str | None:
 class RunView:
     def __init__(self, db: Database, run: Run) -> None:
         self._db, self.run = db, run
+        self.graph = Graph(db, run.id)
 
     def header(self) -> Record:
         run = self.run

@@ -1,0 +1,94 @@
+"""The .html report: one file that needs no network.
+
+The verdict and the charts are written here. The findings go in as JSON, which report.js turns
+into elements a screenful at a time, always as text.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from importlib.resources import files
+from itertools import islice
+from string import Template
+
+from linkspider.core.verdicts import Verdict
+from linkspider.reports import summary
+from linkspider.reports.html import charts
+from linkspider.reports.xmltext import text
+from linkspider.store.views import RunView
+
+_SOURCES = 2_000  # of one finding
+_FIXED = 200
+
+
+def render(view: RunView) -> Iterator[str]:
+    run, totals = view.run, summary.totals(view)
+    assets = files(__name__)
+    page, style, script = (
+        (assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    if run.state != "complete":
+        mood, verdict = "unverified", "The audit is incomplete"
+    else:
+        mood, verdict = "broken" if totals[Verdict.BROKEN] else "ok", summary.headline(view)
+    started = datetime.fromtimestamp(run.started, UTC)
+    notes = [run.detail, *summary.remarks(run)]
+    before, after = (
+        Template(part).substitute(
+            site=text(run.site),
+            run=text(f"{started:%d %B %Y, %H:%M} UTC, run {run.name}"),
+            mood=mood,
+            verdict=text(verdict),
+            notes="".join(f"<p>{text(note)}</p>" for note in notes if note),
+            about=text(summary.checked(run)),
+            tiles="".join(_tiles(view)),
+            fixed=_fixed(view),
+            charts=charts.render(view.graph),
+            style=style,
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        for part in page.split("$data")
+    )
+    yield before
+    yield f'{{"hasPast":{json.dumps(summary.has_past(run))},"findings":['
+    yield from _items(
+        finding.record | {"sources": list(view.sources(finding, _SOURCES))}
+        for finding in view.findings()
+    )
+    yield '],"parents":['
+    yield from _items(view.graph.lineage_of_findings())
+    yield "]}" + after
+
+
+def _items(values: Iterable[object]) -> Iterator[str]:
+    for number, value in enumerate(values):
+        # With no "<", nothing in it can end the script element that holds it.
+        yield "," * bool(number) + json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _tiles(view: RunView) -> Iterator[str]:
+    run, totals = view.run, summary.totals(view)
+    tiles = [(str(verdict), title, totals[verdict]) for verdict, title in summary.TITLES.items()]
+    if summary.has_past(run):
+        tiles = [
+            ("new", "New findings", run.counts["new"]),
+            ("ok", "Fixed", run.counts["fixed"]),
+            *tiles,
+        ]
+    for mood, title, number in tiles:
+        yield f'<div class="tile {mood if number else ""}">'
+        yield f"<dt>{title}</dt><dd>{number:,}</dd></div>"
+
+
+def _fixed(view: RunView) -> str:
+    if not (total := view.run.counts["fixed"]):
+        return ""
+    items = [f"<li>{text(record['url'])}</li>" for record in islice(view.fixed(), _FIXED)]
+    items += [f"<li>and {total - _FIXED:,} more</li>"] * (total > _FIXED)
+    listed = f"<summary>What was fixed</summary><ul>{''.join(items)}</ul>"
+    return f'<details class="fixed">{listed}</details>'

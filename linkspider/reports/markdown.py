@@ -1,0 +1,72 @@
+"""The .md report, which fits in a pull request's comment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from linkspider.core.verdicts import Verdict
+from linkspider.reports import summary
+from linkspider.reports.terminal import plain
+from linkspider.store.views import Finding, RunView
+
+_BYTES = 60_000  # GitHub takes 65,536 characters
+_MOST = {Verdict.BROKEN: 100, Verdict.UNVERIFIED: 25, Verdict.WARNING: 25}
+_SOURCES, _FIXED = 3, 25
+
+
+def render(view: RunView) -> Iterator[str]:
+    run = view.run
+    state = summary.headline(view) if run.state == "complete" else "The audit is incomplete"
+    yield f"## {_code(run.site)}: {state}\n\n"
+    if run.detail:
+        yield f"{_code(run.detail, 500)}\n\n"
+    yield f"{summary.checked(run)}\n"
+    room = _BYTES
+    totals = summary.totals(view)
+    sections = [
+        (
+            summary.TITLES[verdict],
+            totals[verdict],
+            (_finding(view, f) for f in view.worst_findings(verdict, most)),
+        )
+        for verdict, most in _MOST.items()
+    ]
+    fixed = (
+        f"- {_code(record['url'])}\n"
+        for record, _ in zip(view.fixed(), range(_FIXED), strict=False)
+    )
+    for title, total, items in [*sections, ("Fixed", run.counts["fixed"], fixed)]:
+        if not total:
+            continue
+        yield f"\n### {title} ({total:,})\n\n"
+        for item in items:
+            room -= len(item.encode())
+            if room < 0:
+                break
+            total -= 1
+            yield item
+        if total:
+            yield f"- and {total:,} more\n"
+
+
+def _finding(view: RunView, finding: Finding) -> str:
+    record = finding.record
+    new = " **new**" * (summary.has_past(view.run) and record["change"] == "new")
+    lines = [f"- {_code(record['url'])}{new}: {_code(record['detail'])}"]
+    if record["suggestion"]:
+        lines.append(f"  - try {_code(record['suggestion'])}")
+    for source in view.sources(finding, _SOURCES):
+        line, text = f", line {source['line']}" * bool(source["line"]), source["text"]
+        lines.append(f"  - on {_code(source['page'])}{line}" + f", {_code(text, 40)}" * bool(text))
+    if (rest := record["source_count"] - _SOURCES) > 0:
+        lines.append(f"  - and on {summary.count(rest, 'more page')}")
+    return "\n".join(lines) + "\n"
+
+
+def _code(text: str, length: int = 200) -> str:
+    """A code span is the one place where nothing becomes markup, a link or a mention."""
+    text = plain(text, length)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    pad = " " * ("`" in text or not text)
+    return f"{fence}{pad}{text}{pad}{fence}"

@@ -1,0 +1,43 @@
+"""The .prom report, for node_exporter's textfile collector."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from linkspider.store.views import RunView
+
+
+def render(view: RunView) -> Iterator[str]:
+    run, counts = view.run, view.run.counts
+    found: Counter[tuple[str, str]] = Counter()
+    for verdict, _, _, is_new, number in view.tally():
+        found[verdict, "new" if is_new else "known"] += number
+    # Every series is always there, so that an alert sees a 0 and not a gap.
+    by_kind = {
+        f',verdict="{verdict}",change="{change}"': found[verdict, change]
+        for verdict in ("broken", "unverified", "warning")
+        for change in ("new", "known")
+    }
+    by_verdict = {
+        f',verdict="{name}"': counts[name] for name in ("ok", "broken", "unverified", "skipped")
+    }
+    gauges: dict[str, tuple[str, dict[str, float] | dict[str, int]]] = {
+        "run_complete": ("Whether the run was complete.", {"": int(run.state == "complete")}),
+        "run_finished_timestamp_seconds": ("When the run ended.", {"": int(run.finished or 0)}),
+        "run_duration_seconds": (
+            "How long it crawled.",
+            {"": round(run.facts.get("seconds", 0), 3)},
+        ),
+        "pages": ("Pages followed.", {"": counts["pages"]}),
+        "links": ("Links in the followed documents.", {"": counts["links"]}),
+        "urls": ("URLs by verdict.", by_verdict),
+        "findings": ("Findings by verdict, and by whether they are new.", by_kind),
+        "fixed_findings": ("Findings that the run saw fixed.", {"": counts["fixed"]}),
+    }
+    site = json.dumps(run.site, ensure_ascii=False)
+    for name, (help, series) in gauges.items():
+        yield f"# HELP linkspider_{name} {help}\n# TYPE linkspider_{name} gauge\n"
+        for labels, value in series.items():
+            yield f"linkspider_{name}{{site={site}{labels}}} {value}\n"

@@ -1,0 +1,71 @@
+"""The .sarif report (SARIF 2.1.0): a result for each page that holds a finding."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from linkspider import __version__
+from linkspider.core import urls
+from linkspider.core.verdicts import Verdict
+from linkspider.reports.json import array
+from linkspider.reports.terminal import plain
+from linkspider.store.views import Record, RunView
+
+_LEVELS = {Verdict.BROKEN: "error", Verdict.WARNING: "warning", Verdict.UNVERIFIED: "note"}
+# What the URL standard lets stand and RFC 3986 does not.
+_NOT_IN_A_URI = re.compile(r"%(?![0-9a-fA-F]{2})|[^\w%:/?@!$&'()*+,;=.~-]", re.ASCII)
+
+
+def render(view: RunView) -> Iterator[str]:
+    run = view.run
+    reasons = sorted({reason for _, reason, *_ in view.tally()})
+    rules = [{"id": name, "shortDescription": {"text": name.replace("_", " ")}} for name in reasons]
+    invocation: Record = {"executionSuccessful": run.state == "complete"}
+    if run.detail:
+        invocation["toolExecutionNotifications"] = [
+            {"level": "error", "message": _message(run.detail)}
+        ]
+    head = {
+        "tool": {"driver": {"name": "linkspider", "version": __version__, "rules": rules}},
+        "invocations": [invocation],
+    }
+    yield '{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",\n'
+    yield f' "runs": [{json.dumps(head).removesuffix("}")}, "results": '
+    yield from array(([json.dumps(result)] for result in _results(view)), "")
+    yield "}]}\n"
+
+
+def _results(view: RunView) -> Iterator[Record]:
+    for finding in view.findings():
+        record = finding.record
+        advice = f" Try {record['suggestion']}" if record["suggestion"] else ""
+        alone: list[Record] = [{"page": record["url"], "line": None}]
+        for source in view.sources(finding) if record["source_count"] else alone:
+            place: Record = {"artifactLocation": {"uri": _uri(source["page"])}}
+            if source["line"]:
+                place["region"] = {"startLine": source["line"]}
+            fingerprint = hashlib.sha256(f"{record['id']} {source['page']}".encode()).hexdigest()
+            yield {
+                "ruleId": record["reason"],
+                "level": _LEVELS[record["verdict"]],
+                "message": _message(f"{record['url']}: {record['detail']}.{advice}"),
+                "locations": [{"physicalLocation": place}],
+                "partialFingerprints": {"link/v1": fingerprint[:16]},
+                "baselineState": "new" if record["change"] == "new" else "unchanged",
+            }
+
+
+def _message(text: str) -> Record:
+    """3.11.5 and 3.11.6: braces make placeholders, and brackets make links."""
+    escaped = re.sub(r"[\\\[\]]", r"\\\g<0>", plain(text, 1000))
+    return {"text": re.sub("[{}]", r"\g<0>\g<0>", escaped)}
+
+
+def _uri(url: str) -> str:
+    return urls.origin(url) + _NOT_IN_A_URI.sub(
+        lambda found: quote(found[0], safe=""), urls.target(url)
+    )

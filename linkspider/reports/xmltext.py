@@ -1,0 +1,14 @@
+"""Text that cannot break an XML or HTML document."""
+
+from __future__ import annotations
+
+from html import escape
+
+from linkspider.reports.terminal import plain
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+
+def text(value: object) -> str:
+    """For content, or for an attribute in quotes."""
+    return escape(plain(str(value)))

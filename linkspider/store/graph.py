@@ -1,0 +1,79 @@
+"""A stored run's links as a graph, and its figures for charts. Everything streams."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from linkspider.core.records import UNLINKED
+from linkspider.store.database import Database
+
+_DEPTH = f"iif(depth < {UNLINKED}, depth, NULL)"
+
+
+class Node(NamedTuple):
+    id: int
+    url: str
+    verdict: str
+    status: int | None
+    depth: int | None
+    internal: bool
+
+
+class Graph:
+    def __init__(self, db: Database, run_id: int) -> None:
+        self._db, self._run = db, run_id
+
+    def nodes(self) -> Iterator[Node]:
+        rows = self._db.execute(
+            f"""SELECT id, url, coalesce(nullif(verdict, 'redirect'), 'pending'), status, {_DEPTH},
+                       internal
+                FROM urls CROSS JOIN results ON run_id = ? AND url_id = id ORDER BY url""",
+            (self._run,),
+        )
+        return map(Node._make, rows)
+
+    def edges(self) -> Iterator[tuple[str, str, str]]:
+        """From and to, between nodes, and whether it is a link or a redirect."""
+        return self._db.execute(
+            """SELECT a.url, b.url, kind FROM (
+                   SELECT url_id AS source, value AS target, 'link' AS kind
+                   FROM results JOIN contents c ON c.id = content_id, json_each(targets)
+                   WHERE run_id = ?1 AND followed IS NOT NULL
+                   UNION ALL SELECT url_id, location_id, 'redirect' FROM results
+                   WHERE run_id = ?1 AND location_id IS NOT NULL
+               ) JOIN results ON run_id = ?1 AND url_id = target
+               JOIN urls a ON a.id = source JOIN urls b ON b.id = target
+               WHERE source != target OR kind = 'redirect' ORDER BY 1, 2""",
+            (self._run,),
+        )
+
+    def lineage_of_findings(self) -> Iterator[tuple[str, str]]:
+        """Each finding's URL and each source with its parent, and so on up to the seeds."""
+        return self._db.execute(
+            """WITH RECURSIVE wanted (id) AS (
+                   SELECT url_id FROM findings WHERE run_id = ?1
+                   UNION SELECT page_id FROM sources WHERE run_id = ?1
+                   UNION SELECT parent_id FROM wanted JOIN results ON run_id = ?1 AND url_id = id)
+               SELECT u.url, p.url FROM wanted w JOIN results ON run_id = ?1 AND url_id = w.id
+               JOIN urls u ON u.id = w.id JOIN urls p ON p.id = parent_id ORDER BY 1""",
+            (self._run,),
+        )
+
+    def statuses(self) -> list[tuple[int | None, int]]:
+        """Of the URLs that were asked. None stands for no answer."""
+        query = """SELECT status, count(*) FROM results WHERE run_id = ? AND checked_at IS NOT NULL
+                   GROUP BY 1 ORDER BY 1 NULLS LAST"""
+        return self._db.execute(query, (self._run,)).fetchall()
+
+    def depths(self, last: int) -> list[tuple[int | None, int]]:
+        """Of internal URLs. `last` takes in all that are deeper."""
+        query = f"""SELECT min({_DEPTH}, ?), count(*) FROM results WHERE run_id = ? AND internal
+                    GROUP BY 1 ORDER BY 1 NULLS LAST"""
+        return self._db.execute(query, (last, self._run)).fetchall()
+
+    def slowest(self, count: int) -> list[tuple[str, int]]:
+        query = """SELECT url, elapsed_ms FROM results JOIN urls ON id = url_id
+                   WHERE run_id = ? AND followed IS NOT NULL AND elapsed_ms IS NOT NULL
+                   ORDER BY elapsed_ms DESC, url LIMIT ?"""
+        return self._db.execute(query, (self._run, count)).fetchall()
