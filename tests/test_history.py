@@ -197,3 +197,73 @@ def test_keep_runs_drops_detail_and_keeps_history(serve, audit):
     assert (old.code, "keep_runs" in old.err) == (2, True)
     audit.command("linkspider", "report", "previous", "--db", audit.db, "--report", "again.json")
     assert json.loads((audit.folder / "again.json").read_text())["findings"] == results[2].findings
+
+
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [
+        ({"/a": redirect("/maintenance")}, {}),
+        ({"/a": redirect("/a/", 301), "/a/": links("/dead")}, {"max_depth": 0}),
+        ({"/a": "", "/b": links("/dead"), "/dead": status(401)}, {}),
+    ],
+    ids=["page away for now", "page moved and unread", "link moved and unverified"],
+)
+def test_link_that_is_still_dead_is_not_fixed(serve, audit, change, options):
+    pages = {"/": links("/a", "/b"), "/a": links("/dead"), "/b": "", "/maintenance": ""}
+    site = serve(pages)
+    audit(site.url)
+    site.pages |= change
+    assert fixed(audit(site.url, **options)) == []
+    site.pages = pages
+    assert changes(audit(site.url)) == {"/dead": "known"}
+
+
+def test_redirect_seen_only_as_an_inner_hop_is_not_fixed(serve, audit):
+    site = serve(
+        {
+            "/": links("/a", "/x"),
+            "/a": links("/old"),
+            "/x": redirect("/old"),
+            "/old": redirect("/a", 301),
+        }
+    )
+    assert changes(audit(site.url)) == {"/old": "new"}
+    assert fixed(audit(site.url, max_depth=0)) == []
+
+
+def test_known_finding_is_new_again_when_its_ignore_entry_ends(serve, audit):
+    site, config = serve({"/": links("/gone")}), audit.folder / "linkspider.toml"
+    codes = []
+    for text in ("", "[[ignore]]\nurl = 'gone'", "", ""):
+        config.write_text(text)
+        codes.append(audit(site.url, fail_on="new").code)
+    assert codes == [1, 0, 1, 0]
+
+
+def test_older_run_that_is_resumed_becomes_the_latest(serve, audit):
+    site = serve({"/": links("/a"), "/a": HANG})
+    audit(site.url, max_time=0.5)
+    site.pages["/a"] = links("/gone")
+    audit(site.url, max_depth=0)
+    result = audit(site.url, keep_runs=1)
+    assert ("Resuming" in result.err, list(result.broken)) == (True, ["/gone"])
+    assert audit.command("linkspider", "report", "--db", audit.db).out == result.out
+
+
+@pytest.mark.parametrize(
+    "answer", [status(304, Refresh="5;url=/gone"), status(412)], ids=["new header", "412"]
+)
+def test_conditional_answer_that_will_not_do_is_asked_again_plainly(serve, audit, answer):
+    site = serve({"/": validated("")})
+    audit(site.url)
+    site.pages["/"] = lambda r: (
+        answer if "if-none-match" in r.headers else status(200, Refresh="5;url=/gone")
+    )
+    assert list(audit(site.url, retries=0).broken) == ["/gone"]
+
+
+def test_sitemap_once_seen_as_a_link_is_read_when_it_is_a_seed(serve, audit):
+    site = serve({"/": links("/sitemap.txt"), "/p": links("/gone")})
+    site.pages["/sitemap.txt"] = validated(f"{site.url}/p")
+    assert audit(site.url).broken == {}
+    assert list(audit(f"{site.url} {site.url}/sitemap.txt").broken) == ["/gone"]

@@ -2,7 +2,7 @@
 
 import pytest
 from harness.inboxes import Mailbox, Webhook
-from harness.server import MISSING, links, status
+from harness.server import HANG, MISSING, links, status
 
 
 @pytest.fixture
@@ -75,3 +75,13 @@ def test_unsent_notice_is_reported_and_goes_with_the_next_run(serve, audit, webh
 def test_bad_notify_url_is_refused_without_being_shown(audit):
     result = audit("localhost:1", notify="nonesuch://t0ken")
     assert (result.code, result.err.count("\n"), "t0ken" in result.err) == (2, 1, False)
+
+
+def test_resumed_run_does_not_tell_the_same_news_twice(serve, audit, webhook):
+    site = serve({"/": links("/gone", "/hang"), "/hang": HANG})
+    audit(site.url, site="docs", max_time=1, notify=webhook.url)
+    site.pages["/hang"] = ""
+    audit(site.url, site="docs", notify=webhook.url)
+    assert [notice["title"] for notice in webhook.take()] == [
+        "docs: audit incomplete (max_time), 1 link broke"
+    ]

@@ -31,14 +31,14 @@ class Audit:
 
     def __init__(self, options: Options) -> None:
         """Raises LinkspiderError, before any request, if the audit cannot run."""
-        options, notice = preflight.fit_to_open_files(options)
+        options, shortage = preflight.fit_to_open_files(options)
         preflight.check_paths(options)
         preflight.check_authorities(options)
         self.options = options
         self.proxies = preflight.proxies(options)
         self._baseline = baseline.read(options.baseline) if options.baseline else None
         self._notifier = Notifier(options.notify) if options.notify else None
-        self.notices = [notice] if notice else []
+        self.notices = [shortage] if shortage else []
         self.errors: list[str] = []  # met after the run had ended
         self.exit_code = 3
         self.has_concluded = False

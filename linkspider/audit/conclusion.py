@@ -53,7 +53,7 @@ def conclude(
     settling.remember_working(db, run.id)
     if options.keep_runs:
         runs.save(db, run)
-        pruning.keep(db, options.keep_runs)
+        pruning.keep(db, options.keep_runs, run.id)
     if baseline is not None:
         history.compare_with(db, run, baseline)
     run.facts["has_past"] = baseline is not None or runs.has_earlier(db, run)

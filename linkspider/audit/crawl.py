@@ -58,7 +58,7 @@ class Crawl:
         self._seeding: Seeding | None = None
         self._walks = Walks(parts)
         self._vigil = Vigil(parts)
-        self._unfollowed = 0
+        self._unfollowed = 0  # answers that may yet enqueue something, so no stage may end
         self._sitemaps_started = self._is_done = False
         self.stopped: Stop | None = None
         if "working_seeds" in run.facts:

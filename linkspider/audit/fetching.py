@@ -40,12 +40,8 @@ class Fetching:
     ) -> None:
         """`settle` takes each job that is answered with no further request."""
         self._policy, self._dispatcher, self._frontier = policy, dispatcher, dispatcher.frontier
-        self._results, self._origins, self._outages, self._settle = (
-            results,
-            origins,
-            outages,
-            settle,
-        )
+        self._results, self._settle = results, settle
+        self._origins, self._outages = origins, outages
         self._headers = Headers(policy.options)
         self._reuse = reuse.Reuse(policy, results)
         self._conditional: dict[int, Earlier] = {}  # by ticket
@@ -94,6 +90,9 @@ class Fetching:
             self._learn(host, job, replace(visit, status=200, retry_after=None))
             return job, Answer(visit, verdicts.OK)
         self._learn(host, job, visit)
+        if earlier and (visit.status == 412 or (visit.status == 304 and visit.headers_matter)):
+            self._frontier.push_urgent(job)
+            return None
         if earlier and visit.status == 304:
             return job, reuse.unchanged(visit, earlier)
         outcome = verdicts.judge(visit, self._policy.is_internal(job.host))

@@ -115,7 +115,7 @@ class Outages:
     def _look_closer(self, watch: _Watch) -> Errand[None]:
         """The last answer was a failure. If a made-up path fails too, the page is not to blame."""
         made_up = self._policy.made_up_url(watch.seed)
-        answer = yield Step(Kind.PROBE, made_up, once=True, is_pulse=True)
+        answer = (yield from errands.chase(self._policy, Kind.PROBE, made_up))[0]
         watch.reset()
         if retries.shows_strain(answer.visit):
             self._check(watch)

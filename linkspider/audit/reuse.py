@@ -9,6 +9,7 @@ from linkspider.audit.errands import Answer
 from linkspider.audit.policy import Policy
 from linkspider.core import verdicts
 from linkspider.core.records import Visit
+from linkspider.extract.responses import looks_like_sitemap
 from linkspider.frontier.jobs import Job
 from linkspider.store.results import Earlier, Results
 
@@ -27,8 +28,12 @@ class Reuse:
         return unchanged(Visit(0, job.url), earlier)._replace(checked_at=earlier.checked_at)
 
     def to_revalidate(self, job: Job, needs_signature: bool) -> Earlier | None:
+        """For a first try only, so that a server that chokes on conditions gets a plain retry."""
         earlier = self._earlier(job) if self._policy.options.revalidate else None
         if earlier is None or earlier.location or not (earlier.etag or earlier.last_modified):
+            return None
+        # How a sitemap is read depends on whether it is a seed.
+        if job.attempts > 1 or looks_like_sitemap(job.url, earlier.content_type):
             return None
         is_page = earlier.content_id is not None and earlier.content_type in ("text/html", None)
         return None if needs_signature and is_page and not earlier.signature else earlier

@@ -134,6 +134,7 @@ class Visit:
     signature: str | None = None
     wall: str | None = None  # who answered with a challenge
     retry_after: float | None = None  # seconds
+    headers_matter: bool = False  # they add a link or mark the links, whatever the body
     etag: str | None = None
     last_modified: str | None = None
     cookies: list[str] = field(default_factory=list, repr=False)

@@ -44,6 +44,7 @@ def wanted_bytes(task: Task, status: int, headers: Headers, start: bytes | None)
 def to_visit(task: Task, status: int, headers: Headers, body: bytes, cut: Cut | None) -> Visit:
     visit = Visit(task.ticket, task.url, status, content_type=_media_type(headers))
     visit.wall = walls.challenger(status, headers, body)
+    visit.headers_matter = "refresh" in headers or _says_nofollow(headers)
     if cookies := headers.get("set-cookie"):
         visit.cookies = cookies.split("\n")
     if status in REDIRECTS:
@@ -51,9 +52,11 @@ def to_visit(task: Task, status: int, headers: Headers, body: bytes, cut: Cut | 
     elif status in (429, 503) and (wait := _first(headers, "retry-after")):
         visit.retry_after = retries.seconds_to_wait(wait, _first(headers, "date"), time.time())
     elif 200 <= status < 300 and not visit.wall:
-        visit.etag = _first(headers, "etag")
+        # Validators speak only for the body.
+        visit.etag = None if visit.headers_matter else _first(headers, "etag")
         # RFC 9110, 8.8.2.2: a page modified this very second could change again unnoticed.
-        if (modified := _first(headers, "last-modified")) != _first(headers, "date"):
+        modified = _first(headers, "last-modified")
+        if modified != _first(headers, "date") and not visit.headers_matter:
             visit.last_modified = modified
         if task.kind is Kind.ROBOTS:
             text = sniffing.decode(body, "; charset=utf-8", Syntax.CSS, task.url)[0]
@@ -99,14 +102,21 @@ def _document(
         format = xml.read(into, text)
     if refresh := _first(headers, "refresh"):
         _read_refresh_header(into, refresh)
-    for directives in headers.get("x-robots-tag", "").lower().splitlines():
-        agent, colon, rest = directives.partition(":")
-        for_others = colon and agent.replace("-", "").isalpha() and not agent.startswith("max-")
-        if agent == "linkspider" or not for_others:
-            into.flags |= NOFOLLOW * elements.says_nofollow(rest if for_others else directives)
+    into.flags |= NOFOLLOW * _says_nofollow(headers)
     if format is None and not into.found:
         return None
     return into.document(format or Format.OTHER)
+
+
+def _says_nofollow(headers: Headers) -> bool:
+    for directives in headers.get("x-robots-tag", "").lower().splitlines():
+        agent, colon, rest = directives.partition(":")
+        names_agent = colon and agent.replace("-", "").isalpha() and not agent.startswith("max-")
+        if (agent == "linkspider" or not names_agent) and elements.says_nofollow(
+            rest if names_agent else directives
+        ):
+            return True
+    return False
 
 
 def _read_refresh_header(into: References, value: str) -> None:
@@ -139,13 +149,14 @@ def _sitemap(task: Task, headers: Headers, body: bytes) -> Document | None:
     return into.document(format) if format else None
 
 
+def looks_like_sitemap(url: str, media_type: str | None) -> bool:
+    is_xml = media_type in ("text/xml", "application/xml")
+    return is_xml or _SITEMAP_NAME.search(urls.target(url)) is not None
+
+
 def _may_be_sitemap(task: Task, headers: Headers) -> bool:
-    if not task.sitemaps:
-        return False
-    return (
-        task.kind is Kind.SITEMAP
-        or _media_type(headers) in ("text/xml", "application/xml")
-        or _SITEMAP_NAME.search(urls.target(task.url)) is not None
+    return task.sitemaps and (
+        task.kind is Kind.SITEMAP or looks_like_sitemap(task.url, _media_type(headers))
     )
 
 

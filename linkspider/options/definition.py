@@ -200,15 +200,14 @@ class Options:
     ignore: tuple[Ignore, ...] = ()
 
     def host_rule(self, host: str) -> HostRule:
-        """By name and port, then by name alone, then by the closest *.domain."""
+        """By its name, or else by the closest *.domain; each with its port first."""
         if not self.hosts:
             return _NO_RULE
         name = re.sub(r":\d+$", "", host)
-        labels = name.split(".")
-        domains = (f"*.{'.'.join(labels[start:])}" for start in range(len(labels)))
-        return next(
-            (self.hosts[key] for key in (host, name, *domains) if key in self.hosts), _NO_RULE
-        )
+        labels, port = name.split("."), host.removeprefix(name) or ":"
+        names = [name, *(f"*.{'.'.join(labels[start:])}" for start in range(len(labels)))]
+        keys = (each + ending for each in names for ending in (port, ""))
+        return next((self.hosts[key] for key in keys if key in self.hosts), _NO_RULE)
 
     @property
     def seed_urls(self) -> list[str]:

@@ -128,6 +128,8 @@ def _parse(given: Given) -> Any:
             raise ValueError(
                 "expected one value" if not spec.split else "expected a text or a list"
             )
+        if isinstance(value, bool) and spec.metavar in ("PATH", "URL", "REGEX", "NAME", "TEXT"):
+            raise ValueError("expected a text in quotes; to do without it, leave it out")
         texts = [
             text.strip()
             for text in tables.as_texts(list(value) if isinstance(value, tuple) else value)

@@ -11,7 +11,7 @@ from linkspider.options import textfile
 
 _SPACES = " \t\xa0\u200b\u2060\u3000"
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_ADDRESS = re.compile(r"://|^(?:localhost|\S+\.\w\S*$|\S+:\d+)")
+_ADDRESS = re.compile(r"://|^localhost|^\S+:\d+|^\d+(?:\.\d+){3}|\w\.[^\W\d]{2}|^[a-z]+/[a-z]")
 _TITLE_LINES = 3
 
 

@@ -35,7 +35,9 @@ def host_rule(name: str, table: object, where: str) -> tuple[str, HostRule]:
     }
     rule = HostRule(**_parse(table, parsers, where))
     try:
-        return "*." * name.startswith("*.") + values.domain(name), rule
+        # URLs leave the default ports out, so those become a bare colon.
+        bare, default_port = re.subn(":(?:80|443)$", "", name)
+        return "*." * name.startswith("*.") + values.domain(bare) + ":" * default_port, rule
     except ValueError as error:
         raise UsageError(f"{where}: {error}") from None
 
@@ -56,9 +58,18 @@ def ignore(table: object, where: str) -> Ignore:
 
 def as_texts(value: object) -> list[str]:
     """A TOML value as the texts that flags would give. A table stands for "Name: value" lines."""
+    items = (
+        list(value.values())
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, list)
+        else [value]
+    )
+    if any(isinstance(item, dict | list) for item in items):
+        raise ValueError("expected a text or a list of texts, as in name = ['a', 'b']")
     if isinstance(value, dict):
         return [f"{name}: {item}" for name, item in value.items()]
-    return [str(item) for item in (value if isinstance(value, list) else [value])]
+    return list(map(str, items))
 
 
 def check_table(
@@ -88,7 +99,10 @@ def _parse(
 
 
 def _words(value: object) -> list[str]:
-    return [word for text in as_texts(value) for word in values.on_whitespace_or_commas(text)]
+    words = [word for text in as_texts(value) for word in values.on_whitespace_or_commas(text)]
+    if not words:
+        raise ValueError("it is empty")
+    return words
 
 
 def _pattern(value: object) -> re.Pattern[str]:

@@ -31,6 +31,7 @@ def read(path: Path) -> list[Known]:
                 pages=[str(source["page"]) for source in finding["sources"]],
             )
             for finding in report["findings"]
+            if finding["sources"] or finding["verdict"] == "warning"  # not a failed seed
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
         raise UsageError(f"baseline: {path} is not a .json report of linkspider's") from None

@@ -47,7 +47,7 @@ def lines(db: Database, run: Run, typed: str) -> Iterator[str]:
 
 
 def _recognise(db: Database, view: RunView, typed: str) -> tuple[str, str]:
-    seed = view.run.seeds[0]
+    seed, typed = view.run.seeds[0], typed.encode("utf-8", "replace").decode()
     for text in (
         typed,
         *(urls.resolve(seed, form + typed) for form in ("", "https://", "http://")),

@@ -30,7 +30,9 @@ def compose(view: RunView) -> tuple[str, str] | None:
     if run.state != "complete":
         parts.append(f"audit incomplete ({run.reason})")
         lines += [_inert(run.detail or "", 400), ""]
-    if broke and not (run.reason == "seed_failed" and not run.counts["pages"]):
+    # A run that is resumed ends more than once.
+    is_told, run.facts["told"] = run.facts.get("told") == broke, broke
+    if broke and not is_told and not (run.reason == "seed_failed" and not run.counts["pages"]):
         parts.append(f"{count(broke, 'link')} broke")
         lines.append("Broke:")
         for finding in view.worst_findings(Verdict.BROKEN, min(broke, _SHOWN)):

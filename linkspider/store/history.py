@@ -3,7 +3,7 @@
 A finding stays open until there is evidence that it is mended: it works now, or every page
 that held it was read and no longer does. Not seeing it is no evidence, so an incomplete run, a
 narrower run and an unverified link fix nothing. Every step is safe to repeat, as a resumed run
-concludes more than once.
+concludes more than once. It reads the temporary table of suspects that the join has just made.
 """
 
 from __future__ import annotations
@@ -93,10 +93,16 @@ class History:
                 SELECT key, url, url_id, verdict, reason, :now, :run, :run
                 FROM findings WHERE {_TRACKED}
                 ON CONFLICT (key) WHERE closed_run IS NULL DO UPDATE SET last_run = :run,
-                    broke_run = iif(verdict != 'broken' AND excluded.verdict = 'broken',
+                    broke_run = iif(verdict = 'ignored'
+                                    OR verdict != 'broken' AND excluded.verdict = 'broken',
                                     :run, broke_run),
                     verdict = iif(verdict = 'broken', verdict, excluded.verdict)""",
             now=self._run.started,
+        )
+        # So that it is new again when its ignore entry expires.
+        self._execute(
+            f"""UPDATE {{history}} SET verdict = 'ignored'
+                WHERE closed_run IS NULL AND key IN ({_FOUND} AND ignored)"""
         )
         self._execute(
             """UPDATE findings SET change = 'new', first_seen = :now WHERE run_id = :run""",
@@ -115,15 +121,17 @@ class History:
         )
 
     def _release_holders(self) -> None:
-        """Those that were read whole and no longer hold the link, and those that are gone."""
+        """Those that are gone, or were read whole, where they now live, and no longer hold it."""
         self._execute(
             """DELETE FROM {holders} WHERE (history_id, page_id) IN (
                    SELECT history_id, page_id FROM {holders} JOIN {history} h ON h.id = history_id
                    LEFT JOIN results r ON r.run_id = :run AND r.url_id = page_id
+                   LEFT JOIN results f ON f.run_id = :run
+                     AND f.url_id = iif(r.status IN (301, 308), r.final_id, page_id)
                    LEFT JOIN listings l ON l.run_id = :run AND l.url_id = page_id
                    LEFT JOIN contents c
-                     ON c.id = coalesce(l.content_id, iif(followed IS NULL, NULL, r.content_id))
-                   WHERE r.status IN (404, 410) OR r.location_id IS NOT NULL AND r.verdict = 'ok'
+                     ON c.id = coalesce(l.content_id, iif(f.followed IS NULL, NULL, f.content_id))
+                   WHERE r.status IN (404, 410)
                       OR c.id IS NOT NULL AND c.cut IS NULL AND NOT CASE h.reason
                          WHEN 'missing_fragment' THEN EXISTS (
                              SELECT 1 FROM json_each(c.fragments, '$."' || h.url_id || '"')
@@ -137,17 +145,25 @@ class History:
     def _close_what_is_mended(self) -> None:
         self._execute("CREATE TEMP TABLE IF NOT EXISTS mended (id INTEGER PRIMARY KEY)")
         self._execute("DELETE FROM mended")
+        # A link that fails in another way now is not mended, wherever it has moved to.
+        self._execute("CREATE TEMP TABLE IF NOT EXISTS failing (id INTEGER PRIMARY KEY)")
+        self._execute("DELETE FROM failing")
+        self._execute(
+            """INSERT OR IGNORE INTO failing SELECT url_id FROM findings
+               WHERE run_id = :run AND verdict != 'warning' AND reason != 'missing_fragment'"""
+        )
         for history_id, url, reason, is_held, same_crawl, verdict, *evidence in self._execute(
             f"""SELECT h.id, h.url, h.reason,
                        EXISTS (SELECT 1 FROM {{holders}} WHERE history_id = h.id),
                        (SELECT crawl_key = :crawl FROM runs WHERE id = last_run),
-                       iif(h.url_id IN (SELECT url_id FROM findings
-                                        WHERE run_id = :run AND reason = 'soft_404'),
+                       iif(EXISTS (SELECT 1 FROM suspects s WHERE s.url_id = h.url_id
+                                   AND (s.key = h.key OR s.reason = 'soft_404')),
                            'doubtful', r.verdict),
                        r.depth, f.content_id, f.content_type
                 FROM {{history}} h LEFT JOIN results r ON r.run_id = :run AND r.url_id = h.url_id
                 LEFT JOIN results f ON f.run_id = :run AND f.url_id = coalesce(r.final_id, r.url_id)
-                WHERE closed_run IS NULL AND key NOT IN ({_FOUND})""",
+                WHERE closed_run IS NULL AND key NOT IN ({_FOUND}) AND NOT EXISTS (
+                    SELECT 1 FROM failing WHERE id = h.url_id)""",
             crawl=self._run.crawl_key,
         ):
             if reason in (Reason.TRAP, Reason.CERTIFICATE_EXPIRING):
@@ -166,7 +182,7 @@ class History:
                    SELECT *, row_number() OVER (
                        PARTITION BY url, iif(verdict = 'warning', reason, '')
                        ORDER BY verdict = 'broken' DESC, last_run DESC) AS rank
-                   FROM {history} WHERE id IN mended) WHERE rank = 1"""
+                   FROM {history} WHERE id IN mended AND verdict != 'ignored') WHERE rank = 1"""
         )
         self._execute("UPDATE {history} SET closed_run = :run WHERE id IN mended")
         self._execute("DELETE FROM {holders} WHERE history_id IN mended")

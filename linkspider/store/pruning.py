@@ -7,13 +7,14 @@ from linkspider.store.database import Database
 _OF_A_RUN = "results latest listings origins families traps findings sources fixes"
 
 
-def keep(db: Database, count: int) -> None:
+def keep(db: Database, count: int, current: int) -> None:
     """The last complete run stays too, so that a few nights of outage cannot push it out."""
     old = db.execute(
-        """UPDATE runs SET pruned = 1 WHERE NOT pruned
-             AND id NOT IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)
-             AND id IS NOT (SELECT max(id) FROM runs WHERE state = 'complete') RETURNING id""",
-        (count,),
+        """UPDATE runs SET pruned = 1 WHERE NOT pruned AND id != ?2
+             AND id NOT IN (SELECT id FROM runs ORDER BY active DESC LIMIT ?1)
+             AND id IS NOT (SELECT id FROM runs WHERE state = 'complete' ORDER BY active DESC)
+           RETURNING id""",
+        (count, current),
     ).fetchall()
     if not old:
         return

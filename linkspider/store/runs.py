@@ -61,8 +61,8 @@ def save(db: Database, run: Run) -> None:
 
 
 def as_they_stand(db: Database, is_held: bool) -> list[Run]:
-    """Oldest first. A run that is marked as running in a store that nobody holds has died."""
-    found = _select(db, "ORDER BY id")
+    """By when they ended. One that is marked as running in a store that nobody holds has died."""
+    found = _select(db, "ORDER BY active, id")
     for run in found:
         if run.state == "running" and not is_held:
             _mark_killed(run)

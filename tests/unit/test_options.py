@@ -141,6 +141,10 @@ def test_config_file_is_weaker_than_the_environment(monkeypatch, tmp_path, codec
         ("[[ignore]]\nstatus = 404", "ignore entry 1: url is missing"),
         ("[[ignore]]\nurl = 'a'\nreason = 'we know'", "your own words go in note"),
         ("[[ignore]]\nurl = 'a'\nexpires = '01/02/2030'", "YYYY-MM-DD"),
+        ("[[exclude]]\nurl = 'a'", "exclude: expected a text or a list of texts"),
+        ("no_crawl = [['a']]", "no_crawl: expected a text or a list of texts"),
+        ("db = false", "db: expected a text in quotes"),
+        ("[[ignore]]\nurl = 'a'\nstatus = []", "status: it is empty"),
         ("retries = [1, 2]", "retries: expected one value"),
         ("timeout = 'soon'", "timeout: expected a duration"),
         ('\nexclude = "\\.pdf"', "line 2"),
@@ -177,6 +181,9 @@ def test_seed_lists_as_people_save_them(tmp_path, codec, name, text):
         (b"http://a.test/ http://b.test/", "line 1: more than one column or URL"),
         (b"a.test\nhtp://b.test", "line 2: 'htp://b.test'"),
         (b"a.test\nhttp://b.test/\xe9", "line 2: this is not UTF-8"),
+        (b"a.test, b.test\nc.test", "line 1: more than one column"),
+        (b"a.test\tHome\nc.test", "line 1: more than one column"),
+        (b"intranet/wiki\nc.test", "line 1: 'intranet/wiki' is not a URL"),
         (b"URL\n# none yet\n", "holds no URL"),
         (b"PK\x03\x04", "not a text file"),
     ],
@@ -185,3 +192,11 @@ def test_ambiguous_seed_lists(tmp_path, data, message):
     (tmp_path / "list.txt").write_bytes(data)
     with pytest.raises(UsageError, match=f"^seed: list.txt.*{message}"):
         load({"seed": "@list.txt"})
+
+
+def test_closest_host_table_applies(tmp_path):
+    names = ["a.test:443", "a.test:81", "*.a.test:81", "*.a.test"]
+    text = "".join(f'[hosts."{name}"]\nper_host = {n}\n' for n, name in enumerate(names, 1))
+    (tmp_path / "linkspider.toml").write_text(text)
+    hosts = ["a.test", "a.test:81", "x.a.test:81", "a.test:82", "b.test"]
+    assert [load(SEED).host_rule(host).per_host for host in hosts] == [1, 2, 3, 4, None]
