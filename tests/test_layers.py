@@ -97,3 +97,11 @@ def test_layer_wider_than_memory_holds_is_read_whole(serve, audit):
     site = serve({"/": links(*names)} | dict.fromkeys(names, ""))
     result = audit(site.url)
     assert result.run["counts"]["ok"] == len(site.asked) == 1701
+
+
+def test_queued_url_that_a_redirect_brings_closer_moves_up_a_layer(serve, audit):
+    site = serve({"/": links("/a", "/go"), "/a": links("/deep", "/near"), "/deep": ""})
+    site.pages |= {"/go": redirect("/near", delay=0.5), "/near": Page(delay=0.3)}
+    assert audit(site.url).lineage["/near"] == (1, "/")
+    (near,) = site.requests("/near")
+    assert near.ended <= site.requests("/deep")[0].began

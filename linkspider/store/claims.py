@@ -66,13 +66,14 @@ class Claims:
 
     def reroute(self, url_id: int, route: Route) -> tuple[bool, bool, bool]:
         """Says whether the URL is still unasked, is followable, and redirects."""
-        ((unasked, followable, redirects),) = self._db.execute(
+        # Plain columns: SQLite 3.40 gets IS NULL wrong in a RETURNING clause on this table.
+        ((verdict, followable, location_id),) = self._db.execute(
             """UPDATE results SET depth = ?, indirect = ?, parent_id = ?, hops = ?, nofollow = ?
                WHERE run_id = ? AND url_id = ?
-               RETURNING verdict IS NULL, followable, location_id IS NOT NULL""",
+               RETURNING verdict, followable, location_id""",
             (*_columns(route), self._run, url_id),
         )
-        return unasked, followable, redirects
+        return verdict is None, followable, location_id is not None
 
     def reclassify(self, url_id: int, internal: bool, followable: bool) -> None:
         self._db.execute(
