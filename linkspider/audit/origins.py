@@ -65,7 +65,7 @@ class Origins:
         robots = self.get(name).robots
         if robots is None:
             answers = yield from errands.chase(self._policy, Kind.ROBOTS, f"{name}/robots.txt")
-            robots = Robots.from_visit(answers[-1].visit, self._policy.robots_agent)
+            robots = Robots.from_visit(answers[-1].visit, self._policy.options.user_agent)
             self.get(name).robots = robots
         return robots
 

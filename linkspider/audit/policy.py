@@ -14,7 +14,6 @@ from linkspider.core.scope import Scope
 from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
 from linkspider.frontier.gate import Pace
 from linkspider.options import Options
-from linkspider.options.definition import DEFAULT_AGENT
 from linkspider.store.runs import Run
 
 
@@ -27,9 +26,6 @@ class Ruling(NamedTuple):
 class Policy:
     def __init__(self, options: Options, run: Run) -> None:
         self.options, self._facts = options, run.facts
-        self.robots_agent = (
-            "linkspider" if options.user_agent == DEFAULT_AGENT else options.user_agent
-        )
         self._typed = Scope(options.scope, options.seed_urls, options.allow_domains)
         self._seed_hosts = {urls.host(url) for url in options.seed_urls}
         self.set_scope(run.facts.get("adopted", ()))
@@ -46,17 +42,7 @@ class Policy:
     def rule(self, url: str, is_seed: bool = False) -> Ruling:
         options = self.options
         if not urls.is_web(url):
-            flaw = urls.flaw(url)
-            invalid = Outcome(Verdict.BROKEN, Reason.INVALID_URL, flaw)
-            excluded = flaw and _matches(options.exclude, url)
-            refusal = (
-                skipped(Reason.EXCLUDED)
-                if excluded
-                else invalid
-                if flaw
-                else skipped(Reason.SCHEME)
-            )
-            return Ruling(False, False, refusal)
+            return Ruling(False, False, self._refusal_of_non_web(url))
         internal = self.is_internal(urls.host(url))
         if _matches(options.exclude, url):
             return Ruling(internal, False, skipped(Reason.EXCLUDED, "it matches exclude"))
@@ -70,6 +56,14 @@ class Policy:
             and (is_seed or not options.include or _matches(options.include, url))
         )
         return Ruling(True, followable, None)
+
+    def _refusal_of_non_web(self, url: str) -> Outcome:
+        flaw = urls.flaw(url)
+        if flaw is None:
+            return skipped(Reason.SCHEME)
+        if _matches(self.options.exclude, url):
+            return skipped(Reason.EXCLUDED)
+        return Outcome(Verdict.BROKEN, Reason.INVALID_URL, flaw)
 
     def read(self, url: str) -> Read:
         """By the URL alone, never by the link that found it."""
