@@ -185,7 +185,6 @@ class Crawl:
         parts = self._parts
         self._seeding, parts.fetching.is_seeding = None, False
         parts.fetching.reads_sitemaps = self._facts.get("sitemap_seed", False)
-        self._vigil.start()
         if parts.policy.options.max_pages is None:
             parts.following.open_next_layer()
 
@@ -203,6 +202,7 @@ class Crawl:
             return True
         if self._seeding:
             self._seeding.finish()
+            self._vigil.start()
             self._after_seeding()
             return True
         parts.outages.check_before_finishing()

@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from linkspider.audit.policy import Policy
 from linkspider.core import traps, urls
 from linkspider.core.records import UNLINKED, Link
-from linkspider.core.routes import Claim, Route
+from linkspider.core.routes import UNREAD, Claim, Route
 from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
 from linkspider.frontier.jobs import CHECKS
 from linkspider.frontier.lanes import Lane
@@ -38,14 +38,16 @@ class Door:
         """`links` are those of the route's parent."""
         new = []
         for url, claim in claims.items():
+            if claim.route is UNREAD and not self._seen.may_better(claim, route.depth):
+                continue
             known = claim.route
             if known is None:
-                claim.route = route
+                self._seen.set_route(claim, route)
                 new.append(url)
             elif (known > route or known.hops or known.nofollow) and (
                 best := known.merged(route)
             ) != known:
-                claim.route = best
+                self._seen.set_route(claim, best)
                 self._move(url, claim.id, known, best)
         if not new:
             return

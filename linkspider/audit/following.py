@@ -41,24 +41,24 @@ class Following:
         onward = self._results.onward(url_id)
         if onward.location is None and (onward.content_id is None or not onward.is_due):
             return
-        route = self._seen.claim(onward.url).route
-        assert route is not None
         if onward.location is not None:
+            route = self._seen.claim(onward.url).route
+            assert route is not None
             if route.hops < limits.REDIRECTS:
                 self._door.admit_one(onward.location, route.redirected())
             return
-        max_depth = self._options.max_depth
-        if route.depth > self._open_depth or (max_depth is not None and route.depth > max_depth):
+        depth, max_depth = onward.depth, self._options.max_depth
+        if depth > self._open_depth or (max_depth is not None and depth > max_depth):
             return
         if not onward.was_followed and onward.format in PAGE_FORMATS:
             if self.is_out_of_pages:
                 return
             self.pages += 1
-        self._results.mark_followed(url_id, route.depth)
+        self._results.mark_followed(url_id, depth)
         if links is None:
             assert onward.content_id is not None
             links = self._contents.links(onward.content_id)
-        self._admit(links, Route(route.depth + 1, False, onward.url, url_id))
+        self._admit(links, Route(depth + 1, False, onward.url, url_id))
 
     def follow_some(self) -> None:
         """A slice of what is due, so that the event loop gets its turns."""

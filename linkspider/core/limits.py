@@ -7,6 +7,7 @@ PAGE_BYTES = 32 * MB  # on the wire, and again after decompression
 XML_BYTES = 8 * MB  # XHTML, SVG and feeds are parsed into a tree
 SITEMAP_BYTES = 64 * MB  # the protocol allows 50 MB
 ROBOTS_BYTES = 512 * 1024  # RFC 9309, 2.5: at least 500 KiB
+SNIFFED_BYTES = 1445  # MIME Sniffing standard, 5.2
 ERROR_PAGE_BYTES = 64 * 1024  # enough to recognise a bot wall
 
 LINKS = 200_000

@@ -28,6 +28,10 @@ class Route(NamedTuple):
         return self._replace(indirect=True, hops=self.hops + 1)
 
 
+# Stands for a route that is in the store, and has not been read from it.
+UNREAD = Route(-1)
+
+
 @dataclass(slots=True)
 class Claim:
     """A URL's id in the store, and its best route in this run if it has been enqueued."""

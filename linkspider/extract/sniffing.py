@@ -7,9 +7,8 @@ from enum import Enum, auto
 
 from frostwork import encoding
 
+from linkspider.core import limits
 from linkspider.extract import html
-
-SNIFF_BYTES = 1445  # MIME Sniffing, 5.2
 
 _ESSENCE = re.compile(r"""(?:^|,)\s*([\w!#$%&'*+.^`|~-]+/[\w!#$%&'*+.^`|~-]+)\s*(?=[;,]|$)""")
 _CHARSET = re.compile(r""";\s*charset=["']?([\w:.-]+)""", re.IGNORECASE)
@@ -51,7 +50,7 @@ def media_type(header: str | None) -> str | None:
 def syntax(media: str | None, path: str, start: bytes) -> Syntax | None:
     if media is not None:
         return _BY_TYPE.get(media)
-    start = start[:SNIFF_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip()
+    start = start[: limits.SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip()
     if _HTML_START.match(start):
         return Syntax.HTML
     if start.startswith(b"<?xml"):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import cast
 
+from linkspider.core.limits import SNIFFED_BYTES
 from linkspider.core.records import Cut, Fault
 from linkspider.fetch import codings
 from linkspider.fetch.faults import FetchFailed
@@ -17,7 +18,6 @@ from linkspider.fetch.wire import Garbled, ResponseReader
 # With no start given, it may answer None to be asked again.
 Appetite = Callable[[int, Mapping[str, str], bytes | None], int | None]
 
-_START_BYTES = 1445
 # An unwanted body this small costs less to read than a new connection does.
 _DRAIN_BYTES = 64 * 1024
 _DRAIN_SECONDS = 0.1
@@ -66,8 +66,10 @@ class Exchange:
         if self._latency is None:
             self._latency = time.monotonic() - self._sent
             self._limit = self._appetite(reader.status, reader.headers, None)
-        if self._limit is None and self._size >= _START_BYTES:
-            self._limit = self._appetite(reader.status, reader.headers, self._body(_START_BYTES)[0])
+        if self._limit is None and self._size >= SNIFFED_BYTES:
+            self._limit = self._appetite(
+                reader.status, reader.headers, self._body(SNIFFED_BYTES)[0]
+            )
         if reader.complete:
             self.finish(None)
         elif self._limit == 0:
@@ -99,7 +101,7 @@ class Exchange:
             return None
         body, cut = b"", None
         if self._limit is None:
-            self._limit = self._appetite(status, headers, self._body(_START_BYTES)[0])
+            self._limit = self._appetite(status, headers, self._body(SNIFFED_BYTES)[0])
         if self._limit:
             body, cut = self._body(self._limit)
             cut = self._cut or cut

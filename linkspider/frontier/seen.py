@@ -3,6 +3,9 @@
 The filter answers "certainly new" with no read. Its "maybe" is looked up in the store, so a
 false positive costs a look-up and never a link. A bounded cache in front keeps the links that
 every page repeats away from both.
+
+A route costs more to read back than an id, and most links are too deep to better one. A byte
+for each URL remembers its depth, so that those links need no second read.
 """
 
 from __future__ import annotations
@@ -12,15 +15,19 @@ from typing import Protocol
 
 from pybloom_live import ScalableBloomFilter
 
-from linkspider.core.routes import Claim
+from linkspider.core.routes import UNREAD, Claim, Route
+
+_DEEP = 255  # or not known
 
 
 class Claims(Protocol):
-    def find(self, urls: list[str]) -> dict[str, Claim]:
-        """Those of the URLs that the store knows."""
+    def find(self, urls: list[str]) -> dict[str, int]:
+        """The ids of those that the store knows."""
 
-    def intern(self, urls: list[str]) -> dict[str, Claim]:
+    def intern(self, urls: list[str]) -> dict[str, int]:
         """Ids for URLs that this run has not enqueued."""
+
+    def route(self, url_id: int) -> Route | None: ...
 
     def claimed_urls(self) -> Iterable[str]: ...
 
@@ -32,15 +39,34 @@ class Seen:
         self._generation = cache_size // 2
         self._young: dict[str, Claim] = {}
         self._old: dict[str, Claim] = {}
+        self._depths = bytearray()  # by id
         self.look_ups = self.false_positives = 0
         for url in claims.claimed_urls():
             self._filter.add(url)
 
     def claim(self, url: str) -> Claim:
-        return self._young.get(url) or self.claims((url,))[url]
+        claim = self._young.get(url) or self.claims((url,))[url]
+        if claim.route is UNREAD:
+            claim.route = self._claims.route(claim.id)
+        return claim
+
+    def may_better(self, claim: Claim, depth: int) -> bool:
+        """For a claim whose route is UNREAD. If a route of this depth may, it is read."""
+        if claim.id < len(self._depths) and self._depths[claim.id] < min(depth, _DEEP):
+            return False
+        claim.route = self._claims.route(claim.id)
+        return True
+
+    def set_route(self, claim: Claim, route: Route) -> None:
+        """The caller also writes it to the store."""
+        claim.route = route
+        if not route.hops and not route.nofollow:  # which even a deeper link can mend
+            if (short := claim.id + 1 - len(self._depths)) > 0:
+                self._depths += bytes([_DEEP]) * (short + 4096)
+            self._depths[claim.id] = min(route.depth, _DEEP)
 
     def claims(self, urls: Iterable[str]) -> dict[str, Claim]:
-        """A claim for each URL, in order. Whoever changes one also writes it to the store."""
+        """A claim for each URL, in order. Its route may be UNREAD."""
         young = self._young
         found = {url: young.get(url) for url in urls}
         if missing := [url for url, claim in found.items() if claim is None]:
@@ -63,10 +89,10 @@ class Seen:
                 (maybe if self._filter.add(url) else new).append(url)
         if maybe:
             confirmed = self._claims.find(maybe)
-            found.update(confirmed)
+            found.update({url: Claim(id, UNREAD) for url, id in confirmed.items()})
             self.look_ups += len(maybe)
             self.false_positives += len(maybe) - len(confirmed)
             new += [url for url in maybe if url not in confirmed]
         if new:
-            found.update(self._claims.intern(new))
+            found.update({url: Claim(id) for url, id in self._claims.intern(new).items()})
         return found

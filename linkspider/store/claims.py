@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 
-from linkspider.core.routes import Claim, Route
+import orjson
+
+from linkspider.core.routes import Route
 from linkspider.core.verdicts import Outcome
 from linkspider.store.database import Database
 
@@ -17,29 +18,27 @@ class Claims:
     def __init__(self, db: Database, run_id: int) -> None:
         self._db, self._run = db, run_id
 
-    def find(self, urls: list[str]) -> dict[str, Claim]:
-        found = {}
+    def find(self, urls: list[str]) -> dict[str, int]:
+        query = "SELECT url, u.id FROM json_each(?) j CROSS JOIN urls u ON u.url = j.value"
+        found: dict[str, int] = {}
         for batch in _batches(urls):
-            for url, url_id, depth, indirect, *rest in self._db.execute(
-                """SELECT u.url, u.id, r.depth, r.indirect, coalesce(p.url, ''), r.parent_id,
-                          r.hops, r.nofollow
-                   FROM json_each(?) j CROSS JOIN urls u ON u.url = j.value
-                   LEFT JOIN results r ON r.run_id = ? AND r.url_id = u.id
-                   LEFT JOIN urls p ON p.id = r.parent_id""",
-                (batch, self._run),
-            ):
-                found[url] = Claim(url_id, None if depth is None else Route(depth, indirect, *rest))
+            found.update(self._db.execute(query, (batch,)))
         return found
 
-    def intern(self, urls: list[str]) -> dict[str, Claim]:
-        found = {}
+    def intern(self, urls: list[str]) -> dict[str, int]:
         for batch in _batches(urls):
             self._db.execute(
                 "INSERT OR IGNORE INTO urls (url) SELECT value FROM json_each(?)", (batch,)
             )
-            query = "SELECT url, u.id FROM json_each(?) j CROSS JOIN urls u ON u.url = j.value"
-            found.update({url: Claim(url_id) for url, url_id in self._db.execute(query, (batch,))})
-        return found
+        return self.find(urls)
+
+    def route(self, url_id: int) -> Route | None:
+        row = self._db.execute(
+            """SELECT depth, indirect, coalesce(url, ''), parent_id, hops, nofollow
+               FROM results LEFT JOIN urls ON id = parent_id WHERE run_id = ? AND url_id = ?""",
+            (self._run, url_id),
+        ).fetchone()
+        return Route._make(row) if row else None
 
     def claimed_urls(self) -> Iterator[str]:
         query = "SELECT url FROM results JOIN urls ON id = url_id WHERE run_id = ?"
@@ -126,4 +125,5 @@ def _columns(route: Route) -> tuple[int, int, int | None, int, int]:
 
 
 def _batches(urls: list[str]) -> Iterator[str]:
-    return (json.dumps(urls[start : start + _BATCH]) for start in range(0, len(urls), _BATCH))
+    starts = range(0, len(urls), _BATCH)
+    return (orjson.dumps(urls[start : start + _BATCH]).decode() for start in starts)

@@ -45,6 +45,7 @@ class Onward(NamedTuple):
     format: Format | None
     is_due: bool
     was_followed: bool
+    depth: int
 
 
 class Results:
@@ -133,7 +134,7 @@ class Results:
 
     def onward(self, url_id: int) -> Onward:
         ((url, location, content_id, format, *rest),) = self._db.execute(
-            f"""SELECT u.url, l.url, content_id, format, {IS_DUE}, followed IS NOT NULL
+            f"""SELECT u.url, l.url, content_id, format, {IS_DUE}, followed IS NOT NULL, depth
                 FROM results JOIN urls u ON u.id = url_id
                 LEFT JOIN urls l ON l.id = iif(walked, final_id, location_id)
                 LEFT JOIN contents c ON c.id = content_id
