@@ -32,7 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
             name="linkspider-egg",
             version=__version__,
             packages=find_packages(),
-            package_data={"": ["*.html", "*.css", "*.js"]},
+            package_data={"": ["*.html", "*.css", "*.js", "static/*"]},
             py_modules=["linkspider_egg"],
             entry_points={"scrapy": ["settings = linkspider_egg"]},
             zip_safe=True,

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from harness.audits import Auditor
+from harness.dashboard import Dashboard
 from harness.server import Server
 from harness.tls import Authority
 from hypothesis import HealthCheck, settings
@@ -40,6 +41,19 @@ def audit(tmp_path):
     auditor = Auditor(tmp_path)
     yield auditor
     auditor.close()
+
+
+@pytest.fixture
+def dashboard(audit):
+    started = []
+
+    def start(*flags):
+        started.append(Dashboard(audit, *flags))
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from linkspider.frontier.gate import Throttle
 from linkspider.frontier.seen import Seen
 from linkspider.options import Options
 from linkspider.reports import baseline, files, notice
-from linkspider.store import database, outbox, runs, settling
+from linkspider.store import cancelling, database, outbox, runs, settling
 from linkspider.store.claims import Claims
 from linkspider.store.views import RunView, timestamp
 
@@ -50,6 +50,9 @@ class Audit:
             self._db = stack.enter_context(
                 contextlib.closing(database.open_for_writing(options.db))
             )
+            self._cancel_marker = cancelling.marker(options.db)
+            cancelling.clear(self._cancel_marker)
+            stack.callback(cancelling.clear, self._cancel_marker)
             self.run = self._start_or_resume()
             self.claims = Claims(self._db, self.run.id)
             if "working_seeds" not in self.run.facts:
@@ -60,7 +63,17 @@ class Audit:
         self.view = RunView(self._db, self.run)
 
     def begin(self, seen: Seen, throttle: Throttle) -> None:
+        self._began = self._committed = time.monotonic()
         self.crawl = Crawl(self._db, self.run, self._policy, seen, throttle)
+
+    def announce(self, stage: str) -> None:
+        """Tell whoever watches the store what the run is doing, when it is not crawling."""
+        self.run.facts["live"] = {"stage": stage}
+        self.commit()
+
+    def is_called_off(self) -> str | None:
+        """If so, by what."""
+        return self.interruption or ("cancelled" if self._cancel_marker.exists() else None)
 
     @property
     def has_failed(self) -> bool:
@@ -73,10 +86,11 @@ class Audit:
     def tick(self) -> None:
         """Call between Visits, a few times a second."""
         limit = self.options.max_time
-        if self.interruption:
-            self.crawl.stop("interrupted", self.interruption)
+        if cause := self.is_called_off():
+            self.crawl.stop("interrupted", cause)
         if limit is not None and time.monotonic() - self._began > limit:
             self.crawl.stop("max_time", f"stopped after {limit:g} s")
+        self.run.facts["live"] = self.crawl.live()
         self.commit()
 
     def commit(self) -> None:
@@ -108,7 +122,7 @@ class Audit:
             conclusion.mark_ended(self.run, self._failure, self.options)
             self._db = self._resources.enter_context(contextlib.closing(database.empty()))
             self.view = RunView(self._db, self.run)
-            self._announce()
+            self._report()
         try:
             if self._notifier:
                 self.errors += self._notifier.deliver(self._db)
@@ -125,13 +139,16 @@ class Audit:
             self.crawl.stop("interrupted", "stopped before the end")
             self.crawl.wind_up()
             stop, out_of_pages = stop or self.crawl.stopped, self.crawl.is_out_of_pages
+        elif stop is None:
+            stop = Stop("interrupted", "stopped before it began")
         if not self.has_failed:
-            self.commit()
+            self.announce("working out the findings")
+        self.run.facts.pop("live", None)
         conclusion.conclude(self._db, self.run, self._policy, stop, out_of_pages, self._baseline)
-        self._announce()
+        self._report()
         self.commit()
 
-    def _announce(self) -> None:
+    def _report(self) -> None:
         """Before the findings commit, so that a kill cannot leave them known but never told."""
         self.exit_code, self.errors = conclusion.exit_code(self.view, self.options.fail_on), []
         for path in self.options.report:
@@ -167,5 +184,6 @@ class Audit:
             )
             run.state, run.reason, run.detail, run.finished = "running", None, None, None
         run.holder, run.options = holder, options.shown()
+        run.facts.update(credentials=options.credentials(), live={"stage": "starting"})
         runs.save(self._db, run)
         return run

@@ -7,6 +7,7 @@ anything to add. Resuming is the same as starting: the frontier is read from the
 from __future__ import annotations
 
 import time
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from linkspider.store.database import Database
 from linkspider.store.runs import Run
 
 _SEEDS_FOR_COOKIES = 5
+_NAMED_DEPTHS = 10
 
 
 class Stop(NamedTuple):
@@ -35,7 +37,7 @@ class Stop(NamedTuple):
 
 
 class Progress(NamedTuple):
-    layer: int | None
+    stage: str
     done: int
     queued: int
     broken: int
@@ -135,9 +137,32 @@ class Crawl:
         parts = self._parts
         done = parts.recording.settled + parts.door.settled
         queued = parts.frontier.size + self.in_flight
-        return Progress(
-            parts.frontier.layer, done, queued, parts.recording.broken + parts.door.broken
-        )
+        return Progress(self._stage(), done, queued, parts.recording.broken + parts.door.broken)
+
+    def live(self) -> dict[str, object]:
+        """How it stands, for whoever watches the store."""
+        parts, progress = self._parts, self.progress()
+        frontier: Counter[str] = Counter()
+        for depth, count in parts.frontier.held().items():
+            name = f"{_NAMED_DEPTHS}+" if depth >= _NAMED_DEPTHS else str(depth)
+            frontier["sitemap" if depth >= UNLINKED else name] += count
+        frontier["checks"] = max(progress.queued - frontier.total(), 0)
+        return {
+            "stage": progress.stage,
+            "queued": progress.queued,
+            "in_flight": parts.dispatcher.at_hosts,
+            "retries": parts.meter.totals["retries"],
+            "frontier": frontier,
+            "rates": parts.meter.rates(time.monotonic()),
+        }
+
+    def _stage(self) -> str:
+        layer = self._parts.frontier.layer
+        if self.stopped:
+            return "stopping"
+        if layer is None:
+            return "last checks"
+        return "sitemap pages" if layer >= UNLINKED else f"layer {layer}"
 
     def _record(self, job: Job, answer: Answer) -> Answered | None:
         parts = self._parts

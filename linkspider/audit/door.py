@@ -6,6 +6,7 @@ route, it moves up, and whatever it leads to is followed again from the store.
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
@@ -68,7 +69,8 @@ class Door:
         self._claims.add(rows)
 
     def enqueue(self, url_id: int, url: str, depth: int, followable: bool) -> None:
-        self._frontier.push(urls.host(url), depth if followable else CHECKS, url_id)
+        layer = depth if followable else CHECKS
+        self._frontier.push(urls.host(url), layer, url_id, time.monotonic())
 
     def _move(self, url: str, url_id: int, known: Route, best: Route) -> None:
         unasked, followable, redirects = self._claims.reroute(url_id, best)

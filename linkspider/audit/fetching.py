@@ -12,6 +12,7 @@ from linkspider.audit import manners, reuse
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Answer, Step
 from linkspider.audit.headers import Headers
+from linkspider.audit.meter import Meter
 from linkspider.audit.origins import Origins
 from linkspider.audit.outages import Outages
 from linkspider.audit.policy import Policy
@@ -36,12 +37,13 @@ class Fetching:
         results: Results,
         origins: Origins,
         outages: Outages,
+        meter: Meter,
         settle: Callable[[Job, Answer], None],
     ) -> None:
         """`settle` takes each job that is answered with no further request."""
         self._policy, self._dispatcher, self._frontier = policy, dispatcher, dispatcher.frontier
         self._results, self._settle = results, settle
-        self._origins, self._outages = origins, outages
+        self._origins, self._outages, self._meter = origins, outages, meter
         self._headers = Headers(policy.options)
         self._reuse = reuse.Reuse(policy, results)
         self._conditional: dict[int, Earlier] = {}  # by ticket
@@ -85,6 +87,7 @@ class Fetching:
             raise LinkspiderError(
                 f"this machine ran short ({visit.detail}); lower concurrency, or raise ulimit -n"
             )
+        self._meter.note(job, visit, self._policy.is_internal(job.host))
         earlier = self._conditional.pop(visit.ticket, None)
         if visit.status in self._policy.options.host_rule(job.host).accept:
             self._learn(host, job, replace(visit, status=200, retry_after=None))
@@ -118,14 +121,14 @@ class Fetching:
         self._frontier.release(job.layer)
         job.layer = CHECKS
 
-    def _job(self, url_id: int, layer: int) -> Job | None:
+    def _job(self, url_id: int, layer: int, queued: float) -> Job | None:
         """None for the old entry of a URL that has moved up."""
         url = None if url_id in self.taken else self._results.unasked_url(url_id)
         if url is None:
             self._frontier.release(layer)
             return None
         self.taken.add(url_id)
-        return Job(Kind.LINK, url, url_id, layer)
+        return Job(Kind.LINK, url, url_id, layer, queued)
 
     def _may_ask(self, host: Host, job: Job, now: float) -> bool:
         """If not, the job has been settled or parked."""

@@ -8,6 +8,7 @@ from linkspider.audit.door import Door
 from linkspider.audit.errands import Answer
 from linkspider.audit.fetching import Fetching
 from linkspider.audit.following import Following
+from linkspider.audit.meter import Meter
 from linkspider.audit.origins import Origins
 from linkspider.audit.outages import Outages
 from linkspider.audit.policy import Policy
@@ -57,8 +58,9 @@ class Parts:
         self.recording = Recording(policy, seen, self.results, contents)
         self.origins = Origins(policy, self.dispatcher, self.errands)
         self.outages = Outages(policy, self.frontier, self._ask_again, host_down)
+        self.meter = Meter(run.facts)
         self.fetching = Fetching(
-            policy, self.dispatcher, self.results, self.origins, self.outages, settle
+            policy, self.dispatcher, self.results, self.origins, self.outages, self.meter, settle
         )
 
     def remark(self, text: str) -> None:

@@ -6,7 +6,7 @@ import argparse
 
 from linkspider import __version__
 from linkspider.cli.parser import Commands
-from linkspider.options import SPECS, values
+from linkspider.options import SPECS, load, values
 from linkspider.options.definition import Spec
 
 _EPILOG = """\
@@ -50,20 +50,15 @@ def add_to(commands: Commands) -> None:
 
 
 def run(parsed: argparse.Namespace) -> int:
-    arguments = _arguments(parsed)
-    from scrapy.crawler import AsyncCrawlerProcess
+    options = load(_arguments(parsed))
+    from linkspider import standalone
+    from linkspider.audit import signals
+    from linkspider.audit.audit import Audit
 
-    from linkspider.crawl import running
-    from linkspider.spiders.links import LinksSpider
-
-    settings: dict[str, object] = {
-        "BOT_NAME": "linkspider",
-        "ADDONS": {"linkspider.crawl.Addon": 0},
-    }
-    if parsed.verbose:
-        settings["LOG_LEVEL"] = "INFO" if parsed.verbose == 1 else "DEBUG"
-    process = AsyncCrawlerProcess(settings)
-    return running.run(process, process.create_crawler(LinksSpider), arguments)
+    audit = Audit(options)
+    signals.stop_on_signals(audit)
+    level = {"LOG_LEVEL": "INFO" if parsed.verbose == 1 else "DEBUG"} if parsed.verbose else {}
+    return standalone.run(audit, **level)
 
 
 def _arguments(parsed: argparse.Namespace) -> dict[str, list[str]]:

@@ -22,9 +22,7 @@ def run(parsed: argparse.Namespace) -> int:
     table = [["RUN", "STATE", *map(str.upper, _COUNTS)]]
     with stores.opened(parsed) as (_, runs):
         for each in runs:
-            counts = each.counts | {
-                "broken": each.counts["broken"] + each.counts["missing_fragments"]
-            }
+            counts = each.counts | {"broken": each.broken}
             state = (each.reason or each.state) + " (pruned)" * each.pruned
             table.append([each.name, state, *(f"{counts[name]:,}" for name in _COUNTS)])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]

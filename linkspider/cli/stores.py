@@ -29,14 +29,16 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 @contextlib.contextmanager
 def opened(parsed: argparse.Namespace) -> Iterator[tuple[Database, list[Run]]]:
-    from linkspider.store import database, runs
+    from linkspider.store import reading, settling
 
     path = find_store(
         {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
     )
-    is_held = database.is_held(path)
-    with database.explained(path), contextlib.closing(database.open_for_reading(path)) as db:
-        yield db, runs.as_they_stand(db, is_held)
+    with reading.snapshot(path) as (db, runs):
+        for run in runs:
+            if not run.is_concluded:
+                run.counts = settling.counts(db, run.id)
+        yield db, runs
 
 
 def pick(runs: list[Run], name: str) -> Run:

@@ -13,7 +13,6 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from linkspider.audit.audit import Audit
-from linkspider.core.records import UNLINKED
 from linkspider.crawl import access
 from linkspider.reports import summary, terminal
 
@@ -53,18 +52,9 @@ class ProgressDisplay:
         if not self._is_live:  # a long run must not fill a log
             self._interval = max(self._interval, min(self._interval * 1.5, _LONGEST_SECONDS))
         self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
-        layer, done, queued, broken = self._audit.crawl.progress()
+        stage, done, queued, broken = self._audit.crawl.progress()
         self._samples.append((time.monotonic(), done))
         (then, before), (now, _) = self._samples[0], self._samples[-1]
-        stage = (
-            "last checks"
-            if layer is None
-            else "sitemap pages"
-            if layer >= UNLINKED
-            else f"layer {layer}"
-        )
-        if self._audit.is_stopping:
-            stage = "stopping"
         rate = max(done - before, 0) / (now - then)
         line = f"{stage}: {done:,} done, {queued:,} queued, {rate:,.0f}/s, {broken:,} broken"
         if self._is_live:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import gc
 import logging
-import os
-import signal
 import sys
 from collections.abc import Mapping
-from typing import Any
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
+from linkspider.audit import signals
 from linkspider.audit.audit import Audit
 from linkspider.core.errors import LinkspiderError
 from linkspider.crawl.addon import option_fallbacks
@@ -30,15 +28,11 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
             logger.error("%s", error)
         terminal.write(sys.stderr, f"linkspider: {terminal.plain(str(error))}\n")
         return error.exit_code
+    signals.stop_on_signals(audit)
+    return carry_out(process, crawler, audit)
 
-    def interrupt(number: int, _: Any) -> None:
-        if audit.interruption:
-            # Whatever is not committed is dropped, as after a kill.
-            os._exit(3)
-        audit.interruption = f"stopped by {signal.Signals(number).name}"
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, interrupt)
+def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
     # A page makes thousands of small tuples and no cycles, so frequent collections find nothing.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)

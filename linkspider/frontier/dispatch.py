@@ -40,10 +40,15 @@ class Dispatcher:
         self._alarms: list[tuple[float, str]] = []
         self._alarm_of: dict[str, float] = {}
 
+    @property
+    def at_hosts(self) -> int:
+        """Those in flight, less the ones that have been received and wait to be read."""
+        return len(self._at_host)
+
     def wake(self, host: str) -> None:
         (self._internal if self._is_internal(host) else self._external)[host] = None
 
-    def take(self, now: float) -> tuple[Host, Job | tuple[int, int]] | None:
+    def take(self, now: float) -> tuple[Host, Job | tuple[int, int, float]] | None:
         """Something to ask now. Its taker calls `start` if it really is asked."""
         self.frontier.advance(now)
         while self._alarms and self._alarms[0][0] <= now:

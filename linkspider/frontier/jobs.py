@@ -17,6 +17,7 @@ class Job:
     url: str
     url_id: int | None = None  # set only for the fetch that decides a link's row
     layer: int = CHECKS  # held until the first try has had its links enqueued
+    queued: float | None = None  # when it joined its lane
     attempts: int = 0
     started: float = 0.0
     host: str = field(init=False)

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import heapq
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import count
 
 from linkspider.frontier.jobs import CHECKS, Job
 from linkspider.frontier.lanes import Lane, Spill
+
+# A lane's entry is a URL's id, and above that the hundredths of a second at which it came.
+_ID_BITS = 32
 
 
 class Frontier:
@@ -27,8 +30,11 @@ class Frontier:
         self._order = count()
         self.layer: int | None = None  # the shallowest that is held
         self.size = 0
+        self._began: float | None = None
 
-    def push(self, host: str, layer: int, url_id: int) -> None:
+    def push(self, host: str, layer: int, url_id: int, now: float) -> None:
+        if self._began is None:
+            self._began = now
         if layer != CHECKS:
             self._held[layer] = self._held.get(layer, 0) + 1
             if self.layer is None or layer < self.layer:
@@ -38,7 +44,7 @@ class Frontier:
             lanes[host] = Lane(self._spill)
             if layer in (CHECKS, self.layer):
                 self._wake(host)
-        lanes[host].push(url_id)
+        lanes[host].push(int((now - self._began) * 100) << _ID_BITS | url_id)
         self.size += 1
 
     def push_urgent(self, job: Job) -> None:
@@ -70,8 +76,8 @@ class Frontier:
     def has_ready(self, host: str) -> bool:
         return host in self._urgent or self._ready_layer(host) is not None
 
-    def pop(self, host: str) -> Job | tuple[int, int]:
-        """A job, or a URL's id with its layer."""
+    def pop(self, host: str) -> Job | tuple[int, int, float]:
+        """A job, or a URL's id with its layer and the time of its push."""
         self.size -= 1
         if urgent := self._urgent.get(host):
             if len(urgent) == 1:
@@ -80,10 +86,14 @@ class Frontier:
         layer = self._ready_layer(host)
         assert layer is not None
         lanes = self._lanes[layer]
-        url_id = lanes[host].pop()
+        ticks, url_id = divmod(lanes[host].pop(), 1 << _ID_BITS)
         if not lanes[host]:
             del lanes[host]
-        return url_id, layer
+        return url_id, layer, (self._began or 0.0) + ticks / 100
+
+    def held(self) -> Mapping[int, int]:
+        """URLs that are queued or on their first try, by layer."""
+        return self._held
 
     def release(self, layer: int) -> None:
         if layer == CHECKS:

@@ -22,6 +22,7 @@ DEFAULT_AGENT = f"Mozilla/5.0 (compatible; linkspider/{__version__})"
 WHAT, ACCESS, PACE, OUTPUT = "what to audit", "access", "pace", "store and output"
 
 HISTORY = "scheduled audits"
+CREDENTIALS = ("header", "cookie", "auth")
 _NO_RULE = HostRule()
 
 Patterns = tuple[re.Pattern[str], ...]
@@ -212,6 +213,11 @@ class Options:
     @property
     def seed_urls(self) -> list[str]:
         return list(dict.fromkeys(seed.url for seed in self.seed))
+
+    def credentials(self) -> list[str]:
+        """The options by which the site is signed in to."""
+        typed = {"auth": any(seed.login for seed in self.seed)}
+        return [name for name in CREDENTIALS if getattr(self, name) or typed.get(name)]
 
     def shown(self) -> dict[str, Any]:
         """As JSON, with the secrets masked."""

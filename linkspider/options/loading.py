@@ -6,7 +6,7 @@ Arguments beat the environment, which beats the config file, which beats Scrapy'
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -25,10 +25,13 @@ class Given(NamedTuple):
     source: str  # how a message names it
     value: object
     folder: Path | None = None  # of the config file that gave it
+    sealed: bool = False  # it may name no file and no variable
 
 
-def load(arguments: Mapping[str, object], fallbacks: Sequence[Given] = ()) -> Options:
-    file, site, chosen = _gather(arguments, fallbacks)
+def load(
+    arguments: Mapping[str, object], fallbacks: Sequence[Given] = (), sealed: Container[str] = ()
+) -> Options:
+    file, site, chosen = _gather(arguments, fallbacks, sealed)
     options = Options(**{name: _parse(given) for name, given in chosen.items()})
     if not options.seed or site is None:
         raise UsageError(_no_seed(file, site))
@@ -48,8 +51,21 @@ def load(arguments: Mapping[str, object], fallbacks: Sequence[Given] = ()) -> Op
                 hosts.update([tables.host_rule(name, table, f"{where}: hosts.{name}")])
             for number, table in enumerate(section.get("ignore", []), 1):
                 ignores.append(tables.ignore(table, f"{where}: ignore entry {number}"))
-    db = options.db if "db" in chosen else _store_of(site)
+    db = options.db if "db" in chosen else store_of(site)
     return replace(options, site=site, db=db, hosts=hosts, ignore=tuple(ignores))
+
+
+def as_arguments(given: Mapping[str, object]) -> dict[str, object]:
+    """From a program's values. None is as if left out, and a list's items stay whole."""
+    return {
+        name.replace("-", "_"): tuple(value) if isinstance(value, list | set) else value
+        for name, value in given.items()
+        if value is not None
+    }
+
+
+def parse_sealed(name: str, value: object) -> Any:
+    return None if value is None else _parse(Given(name, name, value, sealed=True))
 
 
 def find_store(arguments: Mapping[str, object]) -> Path:
@@ -58,7 +74,7 @@ def find_store(arguments: Mapping[str, object]) -> Path:
     stores = sorted(home().glob("*.db"))
     names = [path.stem for path in stores]
     if "db" in chosen or site is not None:
-        path: Path = _parse(chosen["db"]) if "db" in chosen else _store_of(str(site))
+        path: Path = _parse(chosen["db"]) if "db" in chosen else store_of(str(site))
         if not os.path.isfile(path):
             hint = "" if "db" in chosen else values.nearest(str(site), names)
             raise UsageError(f"there is no store at {path}{hint}")
@@ -79,14 +95,15 @@ def home() -> Path:
     return user_data_path("linkspider", appauthor=False)
 
 
-def _store_of(site: str) -> Path:
+def store_of(site: str) -> Path:
     return home() / f"{site}.db"
 
 
 def _gather(
-    arguments: Mapping[str, object], fallbacks: Sequence[Given]
+    arguments: Mapping[str, object], fallbacks: Sequence[Given], sealed: Container[str] = ()
 ) -> tuple[config.Config, str | None, dict[str, Given]]:
-    direct = {given.name: given for given in (*_from_environment(), *_from_arguments(arguments))}
+    typed = (given._replace(sealed=given.name in sealed) for given in _from_arguments(arguments))
+    direct = {given.name: given for given in (*_from_environment(), *typed)}
     file = config.read(_parse(direct["config"]) if "config" in direct else None)
 
     def chosen(site: str | None) -> dict[str, Given]:
@@ -102,8 +119,8 @@ def _gather(
     first, site = chosen(None), None
     if "site" in first:
         site = _parse(first["site"])
-    elif "seed" in first and (typed := _parse(first["seed"])):
-        site = seeds.site_name(typed[0].url)
+    elif "seed" in first and (starts := _parse(first["seed"])):
+        site = seeds.site_name(starts[0].url)
     elif len(file.sites) == 1:
         site = _parse(Given("site", f"{file.path}: sites", next(iter(file.sites))))
     return file, site, chosen(site)
@@ -121,10 +138,9 @@ def _no_seed(file: config.Config, site: str | None) -> str:
 def _parse(given: Given) -> Any:
     spec, value = SPECS[given.name], given.value
     try:
-        if given.folder and (
-            (isinstance(value, dict) and given.name != "header")
-            or (isinstance(value, list) and not spec.split)
-        ):
+        # A list from the command line is a repeated flag. Any other was written as a list.
+        is_array = isinstance(value, tuple) or (isinstance(value, list) and bool(given.folder))
+        if (isinstance(value, dict) and given.name != "header") or (is_array and not spec.split):
             raise ValueError(
                 "expected one value" if not spec.split else "expected a text or a list"
             )
@@ -134,13 +150,11 @@ def _parse(given: Given) -> Any:
             text.strip()
             for text in tables.as_texts(list(value) if isinstance(value, tuple) else value)
         ]
-        with values.relative_to(given.folder):
+        with values.relative_to(given.folder, given.sealed):
             if spec.split is None:
                 return spec.parse(texts[-1])
-            # A TOML array's items are whole: a pattern may hold a space, and a path a comma.
-            is_whole = (
-                given.folder and isinstance(value, list) and spec.split in values.PLAIN_SPLITS
-            )
+            # An array's items are whole: a pattern may hold a space, and a path a comma.
+            is_whole = is_array and spec.split in values.PLAIN_SPLITS
             return tuple(
                 spec.parse(part)
                 for text in texts

@@ -16,6 +16,7 @@ _OURS = ("host", "connection", "content-length", "transfer-encoding")
 def reveal(text: str) -> str:
     """The value itself, for env:NAME and file:PATH."""
     if text.startswith("env:"):
+        values.refuse_if_sealed("a variable")
         if not os.environ.get(text[4:]):
             raise ValueError(f"the variable {text[4:]} is not set")
         return os.environ[text[4:]].strip()

@@ -20,8 +20,7 @@ class Seed:
 
 
 def split(text: str) -> list[str]:
-    is_one_path = bool(text.strip("@")) and os.path.exists(values.path(text.removeprefix("@")))
-    words = [text] if is_one_path else text.split()
+    words = [text] if values.exists(text.removeprefix("@")) else text.split()
     return [seed for word in words for seed in (_listed(word[1:]) if word[0] == "@" else [word])]
 
 
@@ -65,11 +64,11 @@ def _with_scheme(text: str, shown: str) -> str:
             return f"http://{text}"
         if "." not in name and ":" not in name and found["port"]:
             return f"http://{text}"
-        if ("." in name or ":" in name) and not os.path.isfile(text):
+        if ("." in name or ":" in name) and not (values.exists(text) and os.path.isfile(text)):
             return f"https://{text}"
     hint = (
         "serve local files over http to audit them"
-        if os.path.exists(text)
+        if values.exists(text)
         else "write it as https://example.com/"
     )
     raise ValueError(f"{shown} is not a URL; {hint}")

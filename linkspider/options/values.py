@@ -17,6 +17,7 @@ _SWITCHES |= {"no": False, "false": False, "off": False, "0": False}
 _LARGEST = 1_000_000_000
 
 _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
+_is_sealed: ContextVar[bool] = ContextVar("is_sealed", default=False)
 
 
 def nearest(name: str, valid: Iterable[str], cutoff: float = 0.6) -> str:
@@ -107,20 +108,31 @@ def site_name(text: str) -> str:
     return text
 
 
+def refuse_if_sealed(what: str) -> None:
+    if _is_sealed.get():
+        raise ValueError(f"the server refuses to use {what} that you name")
+
+
+def exists(text: str) -> bool:
+    return bool(text) and "\0" not in text and not _is_sealed.get() and os.path.exists(path(text))
+
+
 def path(text: str) -> Path:
+    refuse_if_sealed("a file")
     if not text or "\0" in text:
         raise ValueError("expected a path")
     return (_folder.get() or Path()) / os.path.expanduser(text)
 
 
 @contextlib.contextmanager
-def relative_to(folder: Path | None) -> Iterator[None]:
-    """Within this, relative paths count from the folder."""
-    token = _folder.set(folder)
+def relative_to(folder: Path | None, sealed: bool = False) -> Iterator[None]:
+    """Within this, relative paths count from the folder. If sealed, there are no files at all."""
+    folder_token, seal_token = _folder.set(folder), _is_sealed.set(sealed)
     try:
         yield
     finally:
-        _folder.reset(token)
+        _folder.reset(folder_token)
+        _is_sealed.reset(seal_token)
 
 
 def header_value(text: str) -> str:

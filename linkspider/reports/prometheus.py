@@ -8,36 +8,41 @@ from collections.abc import Iterator
 
 from linkspider.store.views import RunView
 
+Series = list[tuple[dict[str, str], float]]  # labels and value
 
-def render(view: RunView) -> Iterator[str]:
+
+def gauges(view: RunView) -> dict[str, tuple[str, Series]]:
+    """By name, each with its help."""
     run, counts = view.run, view.run.counts
     found: Counter[tuple[str, str]] = Counter()
     for verdict, _, _, is_new, number in view.tally():
         found[verdict, "new" if is_new else "known"] += number
     # Every series is always there, so that an alert sees a 0 and not a gap.
-    by_kind = {
-        f',verdict="{verdict}",change="{change}"': found[verdict, change]
+    by_kind: Series = [
+        ({"verdict": verdict, "change": change}, found[verdict, change])
         for verdict in ("broken", "unverified", "warning")
         for change in ("new", "known")
-    }
-    by_verdict = {
-        f',verdict="{name}"': counts[name] for name in ("ok", "broken", "unverified", "skipped")
-    }
-    gauges: dict[str, tuple[str, dict[str, float] | dict[str, int]]] = {
-        "run_complete": ("Whether the run was complete.", {"": int(run.state == "complete")}),
-        "run_finished_timestamp_seconds": ("When the run ended.", {"": int(run.finished or 0)}),
-        "run_duration_seconds": (
-            "How long it crawled.",
-            {"": round(run.facts.get("seconds", 0), 3)},
-        ),
-        "pages": ("Pages followed.", {"": counts["pages"]}),
-        "links": ("Links in the followed documents.", {"": counts["links"]}),
+    ]
+    by_verdict: Series = [
+        ({"verdict": name}, counts[name]) for name in ("ok", "broken", "unverified", "skipped")
+    ]
+    seconds = round(run.facts.get("seconds", 0), 3)
+    return {
+        "run_complete": ("Whether the run was complete.", [({}, int(run.state == "complete"))]),
+        "run_finished_timestamp_seconds": ("When the run ended.", [({}, int(run.finished or 0))]),
+        "run_duration_seconds": ("How long it crawled.", [({}, seconds)]),
+        "pages": ("Pages followed.", [({}, counts["pages"])]),
+        "links": ("Links in the followed documents.", [({}, counts["links"])]),
         "urls": ("URLs by verdict.", by_verdict),
         "findings": ("Findings by verdict, and by whether they are new.", by_kind),
-        "fixed_findings": ("Findings that the run saw fixed.", {"": counts["fixed"]}),
+        "fixed_findings": ("Findings that the run saw fixed.", [({}, counts["fixed"])]),
     }
-    site = json.dumps(run.site, ensure_ascii=False)
-    for name, (help, series) in gauges.items():
+
+
+def render(view: RunView) -> Iterator[str]:
+    site = json.dumps(view.run.site, ensure_ascii=False)
+    for name, (help, series) in gauges(view).items():
         yield f"# HELP linkspider_{name} {help}\n# TYPE linkspider_{name} gauge\n"
-        for labels, value in series.items():
-            yield f"linkspider_{name}{{site={site}{labels}}} {value}\n"
+        for labels, value in series:
+            others = "".join(f',{label}="{text}"' for label, text in labels.items())
+            yield f"linkspider_{name}{{site={site}{others}}} {value}\n"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import sqlite3
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from linkspider.store import schema
 Database = sqlite3.Connection
 
 _OLDEST_SQLITE = (3, 35)
+_looking = threading.Lock()  # or one thread's look would pass for an audit with another
 _ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk failed to read or write; it may be full",
@@ -62,7 +64,7 @@ def lock(path: Path) -> FileLock:
 
 def is_held(path: Path) -> bool:
     try:
-        with _lock_of(path).acquire(timeout=0):
+        with _looking, _lock_of(path).acquire(timeout=0):
             return False
     except OSError:  # Timeout is one; and if we cannot tell, believe the store
         return True

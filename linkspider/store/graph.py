@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from linkspider.core.records import UNLINKED
 from linkspider.store.database import Database
 
 _DEPTH = f"iif(depth < {UNLINKED}, depth, NULL)"
+_VERDICT = "coalesce(nullif(verdict, 'redirect'), 'pending')"
 
 
 class Node(NamedTuple):
@@ -26,8 +27,7 @@ class Graph:
 
     def nodes(self) -> Iterator[Node]:
         rows = self._db.execute(
-            f"""SELECT id, url, coalesce(nullif(verdict, 'redirect'), 'pending'), status, {_DEPTH},
-                       internal
+            f"""SELECT id, url, {_VERDICT}, status, {_DEPTH}, internal
                 FROM urls CROSS JOIN results ON run_id = ? AND url_id = id ORDER BY url""",
             (self._run,),
         )
@@ -59,6 +59,29 @@ class Graph:
                JOIN urls u ON u.id = w.id JOIN urls p ON p.id = parent_id ORDER BY 1""",
             (self._run,),
         )
+
+    def lineage(self, limit: int) -> list[dict[str, Any]]:
+        """The shallowest URLs, each with the id of its parent."""
+        rows = self._db.execute(
+            f"""SELECT id, url, {_VERDICT} AS verdict, reason, status, {_DEPTH} AS depth,
+                       parent_id AS parent, attempts, detail AS error
+                FROM results r JOIN urls ON id = url_id WHERE run_id = ?
+                ORDER BY r.depth, url_id LIMIT ?""",
+            (self._run, limit),
+        )
+        names = [column[0] for column in rows.description]
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def layers(self, last: int) -> dict[int | None, dict[str, int]]:
+        """By depth, then by verdict. `last` takes in all that are deeper."""
+        found: dict[int | None, dict[str, int]] = {}
+        for depth, verdict, count in self._db.execute(
+            f"""SELECT min({_DEPTH}, ?), {_VERDICT}, count(*) FROM results WHERE run_id = ?
+                GROUP BY 1, 2 ORDER BY 1 NULLS LAST""",
+            (last, self._run),
+        ):
+            found.setdefault(depth, {})[verdict] = count
+        return found
 
     def statuses(self) -> list[tuple[int | None, int]]:
         """Of the URLs that were asked. None stands for no answer."""

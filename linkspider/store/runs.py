@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from linkspider.store import settling
 from linkspider.store.database import Database
 
 RESUMABLE_SECONDS = 7 * 86_400
@@ -43,6 +42,10 @@ class Run:
         """Whether its findings have been worked out."""
         return self.state != "running" and self.detail != _KILLED
 
+    @property
+    def broken(self) -> int:
+        return self.counts["broken"] + self.counts["missing_fragments"]
+
 
 def new_name(now: float) -> str:
     return f"{datetime.fromtimestamp(now, UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
@@ -66,20 +69,25 @@ def as_they_stand(db: Database, is_held: bool) -> list[Run]:
     for run in found:
         if run.state == "running" and not is_held:
             _mark_killed(run)
-        if not run.is_concluded:
-            run.counts = settling.counts(db, run.id)
     return found
 
 
 def resumable(db: Database, crawl_key: str, now: float) -> Run | None:
     for run in _select(db, "WHERE crawl_key = ? ORDER BY id DESC LIMIT 1", crawl_key):
-        if (
-            run.reason in RESUMABLE_REASONS
-            and not run.pruned
-            and now - run.active < RESUMABLE_SECONDS
-        ):
+        if may_resume(run, now):
             return run
     return None
+
+
+def may_resume(run: Run, now: float) -> bool:
+    return (
+        run.reason in RESUMABLE_REASONS and not run.pruned and now - run.active < RESUMABLE_SECONDS
+    )
+
+
+def is_last_of_its_kind(db: Database, run: Run) -> bool:
+    query = "SELECT 1 FROM runs WHERE crawl_key = ? AND id > ?"
+    return db.execute(query, (run.crawl_key, run.id)).fetchone() is None
 
 
 def mark_killed(db: Database) -> None:

@@ -55,16 +55,16 @@ class RunView:
         }
 
     def findings(self) -> Iterator[Finding]:
-        return self._findings("", "url, reason")
+        return self.select_findings("", "url, reason")
 
     def worst_findings(self, verdict: str, limit: int) -> Iterator[Finding]:
         """New ones first, then those that the most pages hold."""
         order = "change = 'known', source_count DESC, url, reason LIMIT ?"
-        return self._findings("AND verdict = ?", order, verdict, limit)
+        return self.select_findings("AND verdict = ?", order, verdict, limit)
 
     def findings_on(self, url: str) -> Iterator[Finding]:
         condition = "AND (url = ? OR url_id = (SELECT id FROM urls WHERE url = ?))"
-        return self._findings(condition, "url, reason", url, url)
+        return self.select_findings(condition, "url, reason", url, url)
 
     def tally(self) -> list[tuple[str, str, bool, bool, int]]:
         """Verdict, reason, whether internal, whether new, and how many findings are so."""
@@ -94,10 +94,10 @@ class RunView:
 
     def urls(self) -> Iterator[Record]:
         """Those with a verdict."""
-        return self._urls("")
+        return self.select_urls("", "u.url")
 
     def url(self, url: str) -> Record | None:
-        return next(self._urls("AND u.url = ?", url), None)
+        return next(self.select_urls("AND u.url = ?", "u.url", url), None)
 
     def send(self, url: str) -> Record | None:
         """A URL's row, which `unsent` will then leave out."""
@@ -107,9 +107,9 @@ class RunView:
 
     def unsent(self) -> Iterator[Record]:
         self._db.execute(_SENT)
-        return self._urls("AND u.id NOT IN sent")
+        return self.select_urls("AND u.id NOT IN sent", "u.url")
 
-    def _urls(self, condition: str, *values: object) -> Iterator[Record]:
+    def select_urls(self, condition: str, order: str, *values: object) -> Iterator[Record]:
         names = _URL_FIELDS.split()
         for row in self._db.execute(
             f"""SELECT u.url, verdict, reason, status, internal,
@@ -118,7 +118,7 @@ class RunView:
                        attempts, elapsed_ms, checked_at
                 FROM urls u CROSS JOIN results ON run_id = ? AND url_id = u.id
                 LEFT JOIN urls p ON p.id = parent_id LEFT JOIN urls l ON l.id = location_id
-                WHERE verdict != 'redirect' {condition} ORDER BY u.url""",
+                WHERE verdict != 'redirect' {condition} ORDER BY {order}""",
             (self.run.id, *values),
         ):
             record = dict(zip(names, row, strict=True))
@@ -126,7 +126,7 @@ class RunView:
             record["checked_at"] = timestamp(record["checked_at"])
             yield record
 
-    def _findings(self, condition: str, order: str, *values: object) -> Iterator[Finding]:
+    def select_findings(self, condition: str, order: str, *values: object) -> Iterator[Finding]:
         names = _FINDING_FIELDS.split()
         for number, *row in self._db.execute(
             f"""SELECT number, key, {", ".join(names[1:])} FROM findings

@@ -27,10 +27,8 @@ _FIXED = 200
 
 def render(view: RunView) -> Iterator[str]:
     run, totals = view.run, summary.totals(view)
-    assets = files(__name__)
-    page, style, script = (
-        (assets / f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
-    )
+    page, style = _read("report.html"), _read("theme.css", "report.css")
+    script = _read("dom.js", "report.js")
     if run.state != "complete":
         mood, verdict = "unverified", "The audit is incomplete"
     else:
@@ -63,6 +61,10 @@ def render(view: RunView) -> Iterator[str]:
     yield '],"parents":['
     yield from _items(view.graph.lineage_of_findings())
     yield "]}" + after
+
+
+def _read(*names: str) -> str:
+    return "\n".join((files(__name__) / name).read_text("utf-8") for name in names)
 
 
 def _items(values: Iterable[object]) -> Iterator[str]:

@@ -1,7 +1,3 @@
-"use strict";
-// Text from crawled pages enters the document only through text nodes, and as the href of an
-// http or https link.
-
 const data = JSON.parse(document.getElementById("data").textContent);
 const parents = new Map(data.parents);
 const controls = document.getElementById("controls");
@@ -10,24 +6,6 @@ const HOST_REASONS = ["dns", "connection", "tls", "tls_chain", "timeout", "rate_
 const STEP = 50;
 const PRINT_STEP = 500;
 let isPrinting = false;
-
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children.filter((child) => child !== null && child !== false));
-  return element;
-}
-
-// Direction marks could make one URL read as another.
-const shown = (text) => text.replace(/[\0-\x1f\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
-const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
-const isWeb = (url) => /^https?:\/\//.test(url);
-
-function link(url, label = url) {
-  if (!isWeb(url)) return shown(label);
-  return Object.assign(make("a", "", shown(label)), { href: url, target: "_blank", rel: "noreferrer" });
-}
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -126,7 +104,9 @@ function causeRow(group) {
 function findingRow(finding) {
   const amount = finding.source_count ? `on ${plural(finding.source_count, "page")}` : "";
   return disclosure(entry(finding.url, [finding]), finding.detail, amount, (body) => {
-    body.append(facts(finding, finding.sources[0]?.page));
+    // A fragment's page may be reached without the link at fault, so go by a page that holds it.
+    const last = parents.get(finding.url) ?? finding.sources[0]?.page;
+    body.append(facts(finding, [["Click path", last && clickPath(last)]], data.hasPast));
     const unlisted = finding.source_count - finding.sources.length;
     if (unlisted) body.append(make("p", "quiet", `The .csv and .json reports list ${plural(unlisted, "more page")}.`));
     return inSteps(body, finding.sources, (source) => sourceRow(link(source.page), source));
@@ -143,34 +123,6 @@ function pageRow(page) {
         finding.suggestion && make("div", "", "Try ", link(finding.suggestion))),
       source));
   });
-}
-
-function sourceRow(subject, source) {
-  const others = source.other_lines ?? [];
-  const also = others.length > 0 && Object.assign(make("div", "", `and ${others.length} more`), { title: others.join(", ") });
-  return make("div", "source", make("div", "", subject),
-    make("div", "quiet", source.line ? `line ${source.line}` : "", also),
-    make("div", "", shown(source.text), make("code", "", shown(`${source.element} ${source.href}`))));
-}
-
-function facts(finding, page) {
-  const isDeadElsewhere = !finding.internal && finding.verdict !== "warning" && isWeb(finding.url);
-  const hops = finding.redirects.map((hop) => make("div", "", "\u2192 ", link(hop.url), hop.status ? ` (${hop.status})` : ""));
-  // A fragment's page may be reached without the link at fault, so go by a page that holds it.
-  const last = parents.get(finding.url) ?? page;
-  return list([
-    ["Link", [link(finding.url), ` (${finding.reason})`]],
-    ["Try", finding.suggestion && [link(finding.suggestion)]],
-    ["Redirects", hops],
-    ["Archive", isDeadElsewhere && [link(`https://web.archive.org/web/*/${finding.url}`, "Look it up in the Wayback Machine")]],
-    ["Click path", last && clickPath(last)],
-    ["First seen", data.hasPast && [finding.first_seen.slice(0, 10)]],
-  ]);
-}
-
-function list(rows) {
-  const filled = rows.filter(([, content]) => content && content.length);
-  return make("dl", "facts", ...filled.flatMap(([name, content]) => [make("dt", "", name), make("dd", "", ...content)]));
 }
 
 function clickPath(url) {

@@ -1,0 +1,81 @@
+"""Options from someone who is not a user of this machine.
+
+They may name no file, variable or program. The server's own environment and config file still
+give the defaults, but its credentials go only to a site that is asked for by name alone: any
+other option could send them elsewhere.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from linkspider.core.errors import UsageError
+from linkspider.options import loading, secrets, seeds
+from linkspider.options.definition import CREDENTIALS, SPECS, Options
+
+# A path is refused wherever it is parsed. These name a program or a local service.
+_LOCAL = ("notify",)
+_OF_THE_FIRST_PROCESS = ("report", "baseline", "config", "db", "resume")
+
+
+def is_allowed(name: str) -> bool:
+    return name not in _LOCAL and SPECS[name].metavar != "PATH"
+
+
+def load(given: Mapping[str, object], earlier: Mapping[str, object] | None = None) -> Options:
+    """`earlier` has the stored options of a run, and the name of its store, to resume it."""
+    arguments = loading.as_arguments(given)
+    for name in arguments:
+        if name in SPECS and not is_allowed(name):
+            raise UsageError(f"{name}: the server refuses to use a file or a program that you name")
+    if earlier is not None:
+        return _resuming(arguments, earlier)
+    if "seed" not in arguments and arguments.keys() <= {"site", "resume"}:
+        return _in_home(loading.load(arguments, sealed=arguments))
+    if "site" not in arguments and (typed := loading.parse_sealed("seed", arguments.get("seed"))):
+        arguments["site"] = seeds.site_name(typed[0].url)
+    return _in_home(_without_credentials(loading.load(arguments, sealed=arguments), arguments))
+
+
+def _resuming(arguments: dict[str, object], earlier: Mapping[str, object]) -> Options:
+    stored = {
+        name: value
+        for name, value in earlier.items()
+        if name in SPECS and name not in _OF_THE_FIRST_PROCESS and value != secrets.MASK
+    }
+    # An empty value must stand too, against a default that the server has.
+    lifted = {n: "none" for n, v in stored.items() if v is None and n in ("max_depth", "max_pages")}
+    merged = lifted | loading.as_arguments(stored) | arguments | {"resume": True}
+    options = loading.load(merged, sealed=arguments)
+    if (
+        options.what_to_crawl()
+        != loading.load(merged | loading.as_arguments(stored)).what_to_crawl()
+    ):
+        raise UsageError("a run resumes only with the same options for what to audit")
+    if arguments or not _is_configured(options):
+        options = _without_credentials(options, arguments)
+    needed = earlier["credentials"]
+    assert isinstance(needed, list)
+    if missing := [name for name in needed if name not in options.credentials()]:
+        raise UsageError(f"secrets are not stored, so this run needs {' and '.join(missing)} again")
+    return replace(options, db=loading.home() / str(earlier["store"]))
+
+
+def _is_configured(options: Options) -> bool:
+    """Whether the server's own options for this site would audit just the same."""
+    try:
+        return loading.load({"site": options.site}).what_to_crawl() == options.what_to_crawl()
+    except UsageError:
+        return False
+
+
+def _without_credentials(options: Options, arguments: Mapping[str, object]) -> Options:
+    """Nor the reports that the server's own audits write."""
+    dropped = (*(name for name in CREDENTIALS if name not in arguments), "report", "baseline")
+    hosts = {name: replace(rule, header=()) for name, rule in options.hosts.items()}
+    return replace(options, hosts=hosts, **{name: SPECS[name].default for name in dropped})
+
+
+def _in_home(options: Options) -> Options:
+    return replace(options, db=loading.store_of(options.site))

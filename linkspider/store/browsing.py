@@ -1,0 +1,73 @@
+"""A run's URLs and findings, filtered and a page at a time."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from linkspider.store.database import Database
+from linkspider.store.views import Record, RunView
+
+_RANK = "CASE verdict WHEN 'broken' THEN 0 WHEN 'unverified' THEN 1 ELSE 2 END"
+URL_ORDERS = {
+    "url": "u.url",
+    **{n: n for n in ("verdict", "reason", "status", "depth", "attempts", "elapsed_ms")},
+    "checked_at": "checked_at",
+}
+FINDING_ORDERS = {
+    "priority": f"({_RANK} * 2 + (change = 'known')) * 1e12 - source_count",
+    **{n: n for n in ("url", "verdict", "reason", "status", "source_count", "first_seen")},
+    "change": "change",
+}
+
+
+class Selection(NamedTuple):
+    verdict: str | None
+    status: int | None
+    text: str | None
+    sort: str
+    descending: bool
+    limit: int
+    offset: int
+
+
+def urls(db: Database, view: RunView, chosen: Selection) -> tuple[list[Record], int]:
+    condition, values = _condition(chosen, "instr(lower(u.url), lower(?))")
+    ((total,),) = db.execute(
+        f"""SELECT count(*) FROM results {"JOIN urls u ON id = url_id" * bool(chosen.text)}
+            WHERE run_id = ? AND verdict != 'redirect' {condition}""",
+        (view.run.id, *values),
+    )
+    order = _order(chosen, URL_ORDERS[chosen.sort], "u.url")
+    return list(view.select_urls(condition, order, *values)), total
+
+
+def findings(
+    db: Database, view: RunView, chosen: Selection, sources: int
+) -> tuple[list[Record], int]:
+    condition, values = _condition(
+        chosen,
+        """(instr(lower(url || ' ' || reason || ' ' || coalesce(detail, '')), lower(?))
+            OR EXISTS (SELECT 1 FROM sources s JOIN urls p ON p.id = page_id
+                       WHERE s.run_id = findings.run_id AND s.number = findings.number
+                         AND instr(lower(p.url || ' ' || text), lower(?))))""",
+    )
+    ((total,),) = db.execute(
+        f"SELECT count(*) FROM findings WHERE run_id = ? AND NOT ignored {condition}",
+        (view.run.id, *values),
+    )
+    order = _order(chosen, FINDING_ORDERS[chosen.sort], "url, reason")
+    found = view.select_findings(condition, order, *values)
+    return [each.record | {"sources": list(view.sources(each, sources))} for each in found], total
+
+
+def _condition(chosen: Selection, search: str) -> tuple[str, list[object]]:
+    tests = {"verdict = ?": chosen.verdict, "status = ?": chosen.status, search: chosen.text}
+    used = {test: value for test, value in tests.items() if value not in (None, "")}
+    values: list[object] = [v for test, v in used.items() for _ in range(test.count("?"))]
+    return "".join(f" AND {test}" for test in used), values
+
+
+def _order(chosen: Selection, key: str, tie: str) -> str:
+    first = f"{key} {'DESC' if chosen.descending else 'ASC'}"
+    keys = first if key == tie else f"{first} NULLS LAST, {tie}"
+    return f"{keys} LIMIT {chosen.limit:d} OFFSET {chosen.offset:d}"

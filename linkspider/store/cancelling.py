@@ -1,0 +1,20 @@
+"""Asking a store's audit to stop.
+
+By a file, as a signal cannot reach another container, and a stored process id may have been
+given to something else since.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+
+
+def marker(store: Path) -> Path:
+    return Path(f"{store.resolve()}.cancel")
+
+
+def clear(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        os.unlink(path)

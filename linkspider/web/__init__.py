@@ -1,0 +1,1 @@
+"""`linkspider serve`: the HTTP API, the dashboard and the metrics, over the home folder."""

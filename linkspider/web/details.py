@@ -1,0 +1,159 @@
+"""The routes that read one run."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import orjson
+from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.responses import StreamingResponse
+
+from linkspider.options.values import nearest
+from linkspider.reports import files
+from linkspider.store import browsing, inquiries
+from linkspider.store.browsing import Selection
+from linkspider.store.views import Record
+from linkspider.web import models
+from linkspider.web.runs import Limit, Offset
+from linkspider.web.sites import Found, Sites
+
+Status = Annotated[int | None, Query(ge=100, le=999)]
+Search = Annotated[str | None, Query(max_length=2_000)]
+Order = Literal["asc", "desc"]
+
+_DEEPEST = 12
+_MEDIA_TYPES = {
+    ".json": "application/json",
+    ".jsonl": "application/jsonl",
+    ".html": "text/html",
+    ".csv": "text/csv",
+    ".md": "text/markdown",
+    ".xml": "application/xml",
+    ".sarif": "application/sarif+json",
+    ".graphml": "application/graphml+xml",
+}
+
+
+def _one_of(names: Iterable[str]) -> Any:
+    return Query(json_schema_extra={"enum": list(names)})
+
+
+def _check(parameter: str, value: str, valid: Iterable[str]) -> str:
+    if value not in (names := list(valid)):
+        hint = nearest(value, names)
+        raise HTTPException(422, f"{parameter}: expected one of {', '.join(names)}{hint}")
+    return value
+
+
+def routes(sites: Sites) -> APIRouter:
+    router = APIRouter(prefix="/runs/{id}")
+    extensions = [extension[1:] for extension in files.FORMATS]
+
+    @router.get("/urls", response_model=models.Page[models.Url])
+    def list_urls(
+        id: str,
+        verdict: Literal["ok", "broken", "unverified", "skipped"] | None = None,
+        status: Status = None,
+        q: Search = None,
+        sort: Annotated[str, _one_of(browsing.URL_ORDERS)] = "url",
+        order: Order = "asc",
+        limit: Limit = 100,
+        offset: Offset = 0,
+    ) -> Record:
+        """The URLs that have a verdict so far."""
+        _check("sort", sort, browsing.URL_ORDERS)
+        chosen = Selection(verdict, status, q, sort, order == "desc", limit, offset)
+        with sites.run(id) as found:
+            items, total = browsing.urls(found.db, found.view, chosen)
+        return {"items": items, "total": total}
+
+    @router.get("/findings", response_model=models.Page[models.Finding])
+    def list_findings(
+        id: str,
+        verdict: Literal["broken", "unverified", "warning"] | None = None,
+        status: Status = None,
+        q: Search = None,
+        sort: Annotated[str, _one_of(browsing.FINDING_ORDERS)] = "url",
+        order: Order = "asc",
+        limit: Limit = 100,
+        offset: Offset = 0,
+        sources: Limit = 100,
+    ) -> Record:
+        """Empty until the run has ended. `sources` is the most to list for each finding."""
+        _check("sort", sort, browsing.FINDING_ORDERS)
+        chosen = Selection(verdict, status, q, sort, order == "desc", limit, offset)
+        with sites.run(id) as found:
+            if not found.run.is_concluded:
+                return {"items": [], "total": 0}
+            items, total = browsing.findings(found.db, found.view, chosen, sources)
+        return {"items": items, "total": total}
+
+    @router.get("/layers", response_model=models.Page[models.Layer])
+    def list_layers(id: str) -> Record:
+        """URLs by depth and verdict. Depth 12 takes in all that are deeper."""
+        with sites.run(id) as found:
+            layers = sites.remembered(
+                "layers", found.run, lambda: found.view.graph.layers(_DEEPEST)
+            )
+        items = [{"depth": depth, "counts": counts} for depth, counts in layers.items()]
+        return {"items": items, "total": len(items)}
+
+    @router.get("/graph", response_model=models.Graph)
+    def get_graph(id: str, limit: Annotated[int, Query(ge=0, le=200_000)] = 2_000) -> Response:
+        """The shallowest URLs, each joined to its parent."""
+        with sites.run(id) as found:
+            nodes, counts = found.view.graph.lineage(limit), found.run.counts
+        known = {node["id"] for node in nodes}
+        edges = [{"source": n["parent"], "target": n["id"]} for n in nodes if n["parent"] in known]
+        graph = {"nodes": nodes, "edges": edges, "total": counts["urls"] + counts["pending"]}
+        return Response(orjson.dumps(graph), media_type="application/json")
+
+    @router.get("/diff", response_model=models.Comparison)
+    def compare_runs(id: str, against: str, limit: Limit = 100) -> Record:
+        """What this run has added to another of the same site, and what it has removed."""
+        with sites.run(against) as old, sites.run(id) as new:
+            if old.path != new.path:
+                raise HTTPException(422, "against: the two runs are of different sites")
+            for run in (old.run, new.run):
+                if not run.is_concluded:
+                    raise HTTPException(409, f"run {run.name} has no findings to compare yet")
+            return {"added": _only_in(new, old, limit), "removed": _only_in(old, new, limit)}
+
+    @router.get("/export", response_class=Response, responses={200: {"content": {"*/*": {}}}})
+    def export_run(id: str, format: Annotated[str, _one_of(extensions)] = "json") -> Response:
+        """A report, named by its extension."""
+        by_name = {name: extension[1:] for extension, name in files.FORMATS.items()}
+        extension = "." + _check("format", by_name.get(format, format), extensions)
+        # Through a file, so that a slow reader holds no snapshot of the store open.
+        with sites.run(id) as found:
+            folder = tempfile.mkdtemp()
+            try:
+                files.write(path := Path(folder, f"report{extension}"), found.view)
+                chunks = _chunks(path.open("rb"))
+            finally:
+                shutil.rmtree(folder)
+        headers = {"Content-Disposition": f'attachment; filename="links-{id}{extension}"'}
+        return StreamingResponse(chunks, 200, headers, _MEDIA_TYPES.get(extension, "text/plain"))
+
+    return router
+
+
+def _chunks(file: Any) -> Iterator[bytes]:
+    with file:
+        while chunk := file.read(256 * 1024):
+            yield chunk
+
+
+def _only_in(this: Found, other: Found, limit: int) -> Record:
+    def page(rows: Iterator[object]) -> Record:
+        items = list(islice(rows, limit))
+        return {"items": items, "total": len(items) + sum(1 for _ in rows)}
+
+    findings = inquiries.findings_only_in(this.db, this.run, other.run)
+    return {
+        "findings": page(dict(zip(("url", "verdict", "reason"), f, strict=True)) for f in findings),
+        "urls": page(inquiries.urls_only_in(this.db, this.run, other.run)),
+    }

@@ -1,0 +1,176 @@
+"""The shapes of the API's answers, from which its OpenAPI description is made."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from linkspider.options import SPECS, remote, values
+
+T = TypeVar("T")
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    total: int
+
+
+class Live(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    stage: str
+    queued: int = 0
+    in_flight: int = 0
+    retries: int = 0
+    frontier: dict[str, int] = {}
+    rates: dict[str, float] = {}
+
+
+class Run(BaseModel):
+    id: str
+    site: str
+    seeds: list[str]
+    scope: list[str]
+    state: Literal["running", "complete", "incomplete"]
+    reason: str | None
+    detail: str | None
+    limits_hit: list[str]
+    options: dict[str, Any]
+    started: str
+    finished: str | None
+    counts: dict[str, int]
+    seconds: float
+    live: Live | None
+    has_findings: bool
+    pruned: bool
+    resumable: bool
+
+
+class Point(BaseModel):
+    run: str
+    started: str
+    broken: int
+
+
+class Site(BaseModel):
+    name: str
+    runs: int
+    latest: Run
+    trend: list[Point]
+
+
+class Sites(Page[Site]):
+    problems: dict[str, str]
+
+
+class Url(BaseModel):
+    url: str
+    verdict: str
+    reason: str | None
+    status: int | None
+    internal: bool
+    depth: int | None
+    parent: str | None
+    location: str | None
+    content_type: str | None
+    attempts: int
+    elapsed_ms: int | None
+    checked_at: str | None
+
+
+class Hop(BaseModel):
+    url: str
+    status: int | None
+
+
+class Source(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    page: str
+    href: str
+    element: str
+    line: int | None
+    text: str
+
+
+class Finding(BaseModel):
+    id: str
+    url: str
+    internal: bool
+    verdict: str
+    reason: str
+    status: int | None
+    detail: str | None
+    redirects: list[Hop]
+    change: str
+    first_seen: str
+    suggestion: str | None
+    source_count: int
+    sources: list[Source]
+
+
+class Layer(BaseModel):
+    depth: int | None
+    counts: dict[str, int]
+
+
+class Node(BaseModel):
+    id: int
+    url: str
+    verdict: str
+    reason: str | None
+    status: int | None
+    depth: int | None
+    parent: int | None
+    attempts: int
+    error: str | None
+
+
+class Edge(BaseModel):
+    source: int
+    target: int
+
+
+class Graph(BaseModel):
+    nodes: list[Node]
+    edges: list[Edge]
+    total: int
+
+
+class Change(BaseModel):
+    url: str
+    verdict: str
+    reason: str
+
+
+class Side(BaseModel):
+    """What one run has and the other lacks."""
+
+    findings: Page[Change]
+    urls: Page[str]
+
+
+class Comparison(BaseModel):
+    added: Side
+    removed: Side
+
+
+def options_body(required: bool) -> dict[str, Any]:
+    """For openapi_extra. The options have their own parsers, which take text or JSON values."""
+
+    def described(name: str) -> dict[str, Any]:
+        spec, kinds = SPECS[name], ["string", "null"]
+        kinds += ["array"] * bool(spec.split) + ["object"] * (name == "header")
+        kinds += ["boolean"] * (spec.parse is values.switch)
+        kinds += ["number"] * (spec.metavar in ("N", "TIME"))
+        return {"type": kinds, "description": f"{spec.help} ({spec.metavar})"}
+
+    properties = {name: described(name) for name in SPECS if remote.is_allowed(name)}
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    content = {"application/json": {"schema": schema}}
+    return {"requestBody": {"required": required, "content": content}}

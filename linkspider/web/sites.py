@@ -1,0 +1,112 @@
+"""The stores in the home folder, and the runs in them."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple, TypeVar
+
+from fastapi import HTTPException
+
+from linkspider.core.errors import LinkspiderError
+from linkspider.store import reading, runs, settling
+from linkspider.store.database import Database
+from linkspider.store.runs import Run
+from linkspider.store.views import Record, RunView
+
+T = TypeVar("T")
+
+_REMEMBERED = 500
+# What is counted from a live run stands for this many times as long as counting it took, so
+# that watching a large audit does not slow it.
+_PATIENCE = 10
+_CHEAP_SECONDS = 0.02
+
+
+class Found(NamedTuple):
+    path: Path
+    db: Database
+    run: Run
+
+    @property
+    def view(self) -> RunView:
+        return RunView(self.db, self.run)
+
+
+class Sites:
+    def __init__(self, home: Path) -> None:
+        self.home = home
+        self._store_of: dict[str, Path] = {}  # by run
+        self._counted: OrderedDict[tuple[str, str], tuple[object, float, Any]] = OrderedDict()
+        self._lock = Lock()
+
+    def each(self, read: Callable[[list[Found]], T]) -> tuple[list[T], dict[str, str]]:
+        """What `read` makes of each store's runs, and what is wrong with the other stores."""
+        made, problems = [], {}
+        for path in sorted(self.home.glob("*.db")):
+            try:
+                with reading.snapshot(path) as (db, found):
+                    self._store_of.update({run.name: path for run in found})
+                    if found:
+                        made.append(read([Found(path, db, run) for run in found]))
+            except LinkspiderError as error:
+                problems[path.stem] = str(error)
+        return made, problems
+
+    @contextlib.contextmanager
+    def run(self, name: str, detail: bool = True) -> Iterator[Found]:
+        if name not in self._store_of or not self._store_of[name].exists():
+            self.each(len)
+        if (path := self._store_of.get(name)) and path.exists():
+            with reading.snapshot(path) as (db, found):
+                if run := next((run for run in found if run.name == name), None):
+                    if detail and run.pruned:
+                        raise HTTPException(410, f"keep_runs has dropped the detail of run {name}")
+                    yield self.with_counts(Found(path, db, run))
+                    return
+        raise HTTPException(404, f"there is no run {name!r}")
+
+    def with_counts(self, found: Found) -> Found:
+        if not found.run.is_concluded:
+            count = partial(settling.counts, found.db, found.run.id)
+            found.run.counts = self.remembered("counts", found.run, count)
+        return found
+
+    def describe(self, found: Found) -> Record:
+        """The run as its reports give it, and how it stands now."""
+        run = found.run
+        return self.with_counts(found).view.header() | {
+            "seconds": round(run.facts.get("seconds", 0.0), 1),
+            "live": run.facts.get("live") if run.state == "running" else None,
+            "has_findings": run.is_concluded and not run.pruned,
+            "pruned": bool(run.pruned),
+            "resumable": is_resumable(found),
+        }
+
+    def remembered(self, what: str, run: Run, count: Callable[[], T]) -> T:
+        key, version, began = (run.name, what), (run.state, run.active), time.monotonic()
+        with self._lock:
+            known = self._counted.get(key)
+        if known and (known[0] == version or (run.state == "running" and began < known[1])):
+            value: T = known[2]
+            return value
+        value = count()
+        cost = time.monotonic() - began
+        with self._lock:
+            self._counted[key] = (
+                version,
+                began + cost * _PATIENCE * (cost > _CHEAP_SECONDS),
+                value,
+            )
+            if len(self._counted) > _REMEMBERED:
+                self._counted.popitem(last=False)
+        return value
+
+
+def is_resumable(found: Found) -> bool:
+    return runs.may_resume(found.run, time.time()) and runs.is_last_of_its_kind(found.db, found.run)

@@ -1,0 +1,78 @@
+// Asking the server, once or again and again.
+
+const dialog = document.getElementById("sign-in");
+let signingIn = null;
+
+function signIn() {
+  signingIn ??= new Promise((resolve) => {
+    dialog.onclose = () => {
+      sessionStorage.token = dialog.querySelector("input").value.replace(/[^ -~]/g, "");
+      signingIn = null;
+      resolve();
+    };
+    dialog.showModal();
+  });
+  return signingIn;
+}
+
+async function ask(path, query = {}, settings = {}) {
+  const pairs = Object.entries(query).filter(([, value]) => value !== "" && value !== undefined);
+  for (;;) {
+    const headers = { ...settings.headers };
+    if (sessionStorage.token) headers.Authorization = `Bearer ${sessionStorage.token}`;
+    const response = await fetch(`api/${path}?${new URLSearchParams(pairs)}`, { ...settings, headers })
+      .catch(() => Promise.reject(new Error("The server does not answer.")));
+    if (response.ok) return response;
+    if (response.status !== 401) {
+      const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
+      throw new Error(problem.detail);
+    }
+    await signIn();
+  }
+}
+
+export const get = async (path, query) => (await ask(path, query)).json();
+
+export async function post(path, options = {}) {
+  const headers = { "Content-Type": "application/json" };
+  return (await ask(path, {}, { method: "POST", headers, body: JSON.stringify(options) })).json();
+}
+
+// Through a blob, as a plain link could not carry the token.
+export async function download(run, format) {
+  const href = URL.createObjectURL(await (await ask(`runs/${run.id}/export`, { format })).blob());
+  Object.assign(make("a"), { href, download: `${run.site}-${run.id}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function complain(error) {
+  Object.assign(document.getElementById("trouble"), { textContent: error?.message ?? "", hidden: !error });
+}
+
+// Calls `refresh` until `signal` aborts. It gives the milliseconds to wait, and slow answers are
+// asked for less often. The function that this returns refreshes at once.
+export function poll(signal, refresh) {
+  let timer, isBusy = false, isWanted = false, hasFailed = false;
+  async function turn() {
+    clearTimeout(timer);
+    if (signal.aborted) return;
+    if (isBusy) return void (isWanted = true);
+    isBusy = true;
+    const began = performance.now();
+    let wait = 3000;
+    try {
+      wait = await refresh();
+      if (hasFailed) complain(null);
+      hasFailed = false;
+    } catch (error) {
+      hasFailed = true;
+      if (!signal.aborted) complain(error);
+    }
+    isBusy = false;
+    wait = isWanted ? 0 : Math.max(wait, 5 * (performance.now() - began));
+    isWanted = false;
+    if (wait < Infinity) timer = setTimeout(turn, wait);
+  }
+  turn();
+  return turn;
+}

@@ -1,0 +1,115 @@
+// The lineage graph: each URL under the page that first leads to it.
+
+import { get, poll } from "./api.js";
+import { Camera } from "./camera.js";
+import { button, field, form, number, svg, tag } from "./parts.js";
+import { Tree } from "./tree.js";
+
+const MOST = 100_000;
+const [COLUMN, ROW, LETTER, LETTERS] = [330, 24, 7.25, 31];
+
+function labelOf(node) {
+  const home = node.above.url?.match(/^https?:\/\/[^/]+(?=\/)/)?.[0];
+  const isHere = home && node.url.startsWith(`${home}/`);
+  const text = shown(isHere ? node.url.slice(home.length) : node.url.replace(/^https?:\/\//, ""));
+  if (text.length <= LETTERS) return text;
+  return isHere ? `\u2026${text.slice(1 - LETTERS)}` : `${text.slice(0, LETTERS - 1)}\u2026`;
+}
+
+function describe(node) {
+  if (!node) return make("p", "quiet", "Choose a URL to see what is known of it. A number opens or folds the URLs beneath. Drag to pan, and scroll to zoom.");
+  const said = (value) => value !== null && [shown(String(value))];
+  return list([
+    ["URL", [link(node.url)]], ["Verdict", [tag(node.verdict), node.reason ?? ""]], ["Status", said(node.status ?? "none")],
+    ["Depth", said(node.depth ?? "no clicks lead here")], ["Parent", [node.above.url ? link(node.above.url) : "none"]],
+    ["Attempts", said(node.attempts)], ["Error", said(node.error)],
+  ]);
+}
+
+export function graphTab(panel, signal, context) {
+  const [tree, scene] = [new Tree(), svg("g", {})];
+  const frame = svg("svg", { class: "graph", role: "group", "aria-label": "Lineage graph", tabindex: 0 }, scene);
+  const camera = new Camera(frame, scene);
+  const [status, aside] = [Object.assign(make("span", "quiet"), { role: "status" }), make("aside", "card padded")];
+  const finder = form(field("Find a URL", "q", { type: "search", placeholder: "Part of a URL, then Enter" }, "wide"),
+    button("Zoom in", () => camera.zoom(1.3)), button("Zoom out", () => camera.zoom(1 / 1.3)), button("Fit", () => camera.fit()));
+  const legend = make("span", "legend", ...["ok", "broken", "unverified", "skipped", "pending"].map((name) => make("span", name, name)));
+  panel.append(finder, make("div", "pager", status, legend), make("div", "card", frame), aside);
+  let selected;
+
+  function control(key, className, label, act, ...children) {
+    const element = svg("g", { class: className, role: "button", tabindex: 0, "aria-label": label, "data-key": key }, ...children);
+    element.addEventListener("click", act);
+    element.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), act()));
+    return element;
+  }
+
+  // The entry stays under the pointer, though the rows around it move.
+  const refold = (node, change) => () => {
+    const before = node.row;
+    change(node);
+    camera.isMoved = true;
+    draw();
+    camera.pan(0, (before - node.row) * ROW * camera.scale);
+  };
+
+  function pill(key, x, y, text, mood, label, act) {
+    return control(key, `pill ${mood}`, label, act, svg("rect", { x, y: y - 9, width: text.length * LETTER + 12, height: 18, rx: 9 }), svg("text", { x: x + 6, y }, text));
+  }
+
+  function shapes(entry) {
+    const [x, y] = [entry.column * COLUMN, entry.row * ROW];
+    if (entry.rest) {
+      const text = `${number(entry.rest)} more`;
+      return [pill(entry.id, x - 6, y, text, entry.worst, text, refold(entry.above, tree.showMore))];
+    }
+    const [label, isOpen] = [labelOf(entry), tree.count(entry) > 0];
+    const [end, sign] = [x + 16 + label.length * LETTER, isOpen ? "\u2212" : `+${number(entry.size)}`];
+    entry.end = end + sign.length * LETTER + 12;
+    return [
+      control(entry.id, `node ${entry.verdict}${entry.id === selected ? " selected" : ""}`, `${shown(entry.url)} (${entry.verdict})`, () => choose(entry),
+        svg("rect", { x: x - 10, y: y - 11, width: end - x + 8, height: 22, rx: 5 }), svg("circle", { cx: x, cy: y, r: 5.5 }), svg("text", { x: x + 11, y }, label)),
+      entry.size > 0 && pill(`fold-${entry.id}`, end, y, sign, isOpen ? "pending" : entry.worst, `${isOpen ? "Fold" : "Open"} ${shown(entry.url)}`, refold(entry, tree.toggle)),
+    ];
+  }
+
+  function draw() {
+    const focused = document.activeElement?.dataset.key;
+    const placed = tree.layOut().sort((a, b) => a.column - b.column || a.row - b.row);
+    const nodes = placed.flatMap(shapes).filter(Boolean);
+    const edges = placed.filter((entry) => entry.column > 0).map(({ above, column, row, worst }) => {
+      const [x, from, to] = [column * COLUMN - 6, above.row * ROW, row * ROW];
+      return svg("path", { class: `edge ${worst}`, d: `M${above.end} ${from}H${x - 50}C${x - 20} ${from} ${x - 30} ${to} ${x} ${to}` });
+    });
+    scene.replaceChildren(...edges.reverse(), ...nodes);
+    if (focused) scene.querySelector(`[data-key="${focused}"]`)?.focus({ preventScroll: true });
+    if (!camera.isMoved && placed.length) camera.fit(0.7);
+    aside.replaceChildren(describe(tree.byId.get(selected)));
+  }
+
+  function choose(node) {
+    selected = node.id;
+    tree.reveal(node);
+    draw();
+    aside.scrollIntoView({ block: "nearest" });
+  }
+
+  finder.addEventListener("submit", () => {
+    const text = finder.q.value.trim().toLowerCase();
+    const matches = [...tree.byId.values()].filter((node) => node.url.toLowerCase().includes(text));
+    const next = matches[(matches.findIndex((node) => node.id === selected) + 1) % matches.length];
+    if (!next) return aside.replaceChildren(make("p", "quiet", "No URL matches."));
+    choose(next);
+    camera.centre(next.column * COLUMN, next.row * ROW);
+  });
+
+  const refresh = poll(signal, async () => {
+    const isLive = context.run.state === "running";
+    const { nodes, total } = await get(`runs/${context.run.id}/graph`, { limit: MOST });
+    status.textContent = nodes.length === MOST ? `The nearest ${number(MOST)} of ${plural(total, "URL")}` : plural(nodes.length, "URL");
+    tree.load(nodes);
+    if (!signal.aborted) draw();
+    return isLive ? 1500 : Infinity;
+  });
+  context.addEventListener("change", refresh, { signal });
+}

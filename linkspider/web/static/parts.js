@@ -1,0 +1,67 @@
+// Small pieces that several views use.
+
+export const number = (n) => n.toLocaleString("en");
+export const brokenIn = (run) => run.counts.broken + run.counts.missing_fragments;
+export const when = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+export const duration = (s) => (s < 100 ? `${s.toFixed(1)} s` : s < 6000 ? `${Math.round(s / 60)} min` : `${(s / 3600).toFixed(1)} h`);
+export const tag = (verdict, text = verdict) => make("span", `tag ${verdict}`, text);
+export const siteRoute = (name) => `#/sites/${encodeURIComponent(name)}`;
+export const inner = (href, ...children) => Object.assign(make("a", "", ...children), { href });
+export const button = (label, onclick, className = "") => Object.assign(make("button", className, label), { type: "button", onclick });
+
+export function svg(name, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+export function field(label, name, settings = {}, className = "") {
+  return make("label", className, label, Object.assign(make("input"), { name, ...settings }));
+}
+
+export function choice(label, name, options) {
+  const select = make("select", "", ...Object.entries(options).map(([value, text]) => new Option(text, value)));
+  return make("label", "", label, Object.assign(select, { name }));
+}
+
+export function form(...children) {
+  return Object.assign(make("form", "", ...children), { onsubmit: (event) => event.preventDefault() });
+}
+
+// A heading that starts with "#" stands over numbers.
+export function table(headings, rows) {
+  const kind = (n) => (String(headings[n]).startsWith("#") ? "number" : "");
+  const head = make("tr", "", ...headings.map((h, n) => make("th", kind(n), kind(n) ? h.slice(1) : h)));
+  const body = rows.map((cells) => make("tr", "", ...cells.map((cell, n) => make("td", kind(n), cell))));
+  return make("div", "card scrolls", make("table", "", make("thead", "", head), make("tbody", "", ...body)));
+}
+
+export function standing(run) {
+  if (run.state === "running") return ["new", "Running"];
+  if (run.state === "incomplete") return ["unverified", `Incomplete: ${run.reason.replaceAll("_", " ")}`];
+  return brokenIn(run) ? ["broken", plural(brokenIn(run), "broken link")] : ["ok", "No broken links"];
+}
+
+export function trail(...steps) {
+  document.getElementById("trail").replaceChildren(...steps.flatMap((step) => [make("span", "quiet", "/"), step]));
+  document.title = [...steps.map((step) => step.textContent ?? step).reverse(), "linkspider"].join(" \u00b7 ");
+}
+
+// Leaves the element alone while its data is the same, so that focus and selection survive.
+export function update(element, data, build) {
+  const key = JSON.stringify(data);
+  if (element.shows !== key) element.replaceChildren(...[build(data)].flat().filter(Boolean));
+  element.shows = key;
+}
+
+export function trend(points, height) {
+  const most = Math.max(1, ...points.map((point) => point.broken));
+  const bars = points.map((point) => {
+    const bar = make("span", point.broken ? "broken" : "ok");
+    bar.style.height = `${Math.max(3, (height * point.broken) / most)}px`;
+    const title = `${when(point.started)}: ${plural(point.broken, "broken link")}`;
+    return Object.assign(inner(`#/runs/${point.run}`, height > 40 && number(point.broken), bar), { title, ariaLabel: title });
+  });
+  return make("div", height > 40 ? "trend large" : "trend", ...bars);
+}
