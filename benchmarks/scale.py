@@ -1,5 +1,6 @@
 """Time and memory on generated sites: scale.py [CASE...]."""
 
+import contextlib
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +21,8 @@ CASES = {
 MOST_MEGABYTES, MOST_SLOWDOWN, MOST_OVERHEAD = 300, 1.3, 1.2
 
 
-def run(shape, size, per_host):
+@contextlib.contextmanager
+def generated(shape, size):
     port = free_port()
     command = [
         sys.executable,
@@ -32,7 +34,7 @@ def run(shape, size, per_host):
     with subprocess.Popen(command) as server:
         try:
             wait_for(port)
-            return audit(f"http://127.0.0.1:{port}/0", "--scope=host", f"--per-host={per_host}")
+            yield f"http://127.0.0.1:{port}/0"
         finally:
             server.terminate()
 
@@ -41,7 +43,8 @@ def main(names):
     per_url, missed = {}, False
     for name in names or CASES:
         shape, size, per_host = CASES[name]
-        cost, counts, store = run(shape, size, per_host)
+        with generated(shape, size) as url:
+            cost, counts, store = audit(url, "--scope=host", f"--per-host={per_host}")
         per_url[name] = cost.seconds / counts["urls"]
         print(
             f"{name:12} {counts['urls']:9,} URLs {counts['links']:10,} links {counts['broken']} dead"

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from harness.audits import Auditor
+from harness.cluster import Redis
 from harness.dashboard import Dashboard
 from harness.server import Server
 from harness.tls import Authority
@@ -54,6 +55,13 @@ def dashboard(audit):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture
+def redis(audit):
+    server = Redis(audit)
+    yield server
+    server.stop()
 
 
 @pytest.fixture

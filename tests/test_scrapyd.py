@@ -73,6 +73,22 @@ class Scrapyd:
         return json.loads((self.folder / f"{job}.json").read_text())
 
 
+def test_workers_run_from_the_egg(serve, audit, redis):
+    scrapyd = Scrapyd(audit)
+    (scrapyd.checkout / "linkspider/extract/__init__.py").write_text("VERSION = 0\n")
+    scrapyd.deploy()
+    site = serve({"/": links("/gone")})
+    scrapyd.schedule("own", site.url, redis=redis.url)
+    assert scrapyd.report("own")["run"]["counts"]["broken"] == 1
+    scrapyd.call("schedule", spider="worker", jobid="worker", redis=redis.url)
+    try:
+        scrapyd.schedule("shared", site.url, redis=redis.url, workers=0)
+        assert scrapyd.report("shared")["run"]["counts"]["broken"] == 1
+    finally:
+        scrapyd.call("cancel", job="worker")
+    scrapyd.until(lambda: not scrapyd.call("listjobs")["running"])
+
+
 def test_deploy_schedule_cancel_and_resume(serve, audit):
     scrapyd = Scrapyd(audit)
     scrapyd.deploy()

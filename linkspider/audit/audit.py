@@ -9,6 +9,8 @@ import logging
 import os
 import socket
 import time
+from collections.abc import Callable
+from typing import Any
 
 from linkspider.audit import conclusion, preflight
 from linkspider.audit.crawl import Crawl, Stop
@@ -33,9 +35,8 @@ class Audit:
         """Raises LinkspiderError, before any request, if the audit cannot run."""
         options, shortage = preflight.fit_to_open_files(options)
         preflight.check_paths(options)
-        preflight.check_authorities(options)
         self.options = options
-        self.proxies = preflight.proxies(options)
+        self.setup = preflight.setup(options)
         self._baseline = baseline.read(options.baseline) if options.baseline else None
         self._notifier = Notifier(options.notify) if options.notify else None
         self.notices = [shortage] if shortage else []
@@ -43,6 +44,7 @@ class Audit:
         self.exit_code = 3
         self.has_concluded = False
         self.interruption: str | None = None  # set from a signal handler
+        self.more_live: Callable[[], dict[str, Any]] = dict
         self._failure: Stop | None = None
         self._began = self._committed = time.monotonic()
         with contextlib.ExitStack() as stack, database.explained(options.db):
@@ -90,7 +92,7 @@ class Audit:
             self.crawl.stop("interrupted", cause)
         if limit is not None and time.monotonic() - self._began > limit:
             self.crawl.stop("max_time", f"stopped after {limit:g} s")
-        self.run.facts["live"] = self.crawl.live()
+        self.run.facts["live"] = self.crawl.live() | self.more_live()
         self.commit()
 
     def commit(self) -> None:

@@ -118,7 +118,7 @@ class Crawl:
         job, document = answered.job, answered.answer.visit.document
         assert job.url_id is not None
         if document or answered.answer.content_id or answered.answer.visit.location is not None:
-            self._parts.following.follow(job.url_id, document.links if document else None)
+            self._parts.following.follow(job.url_id, document.leads if document else None)
         self._parts.fetching.release(job)
         self._unfollowed -= 1
 

@@ -7,12 +7,12 @@ route, it moves up, and whatever it leads to is followed again from the store.
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from linkspider.audit.policy import Policy
 from linkspider.core import traps, urls
-from linkspider.core.records import UNLINKED, Link
+from linkspider.core.records import UNLINKED
 from linkspider.core.routes import UNREAD, Claim, Route
 from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
 from linkspider.frontier.jobs import CHECKS
@@ -35,8 +35,8 @@ class Door:
     def admit_one(self, url: str, route: Route) -> None:
         self.admit({url: self._seen.claim(url)}, route)
 
-    def admit(self, claims: Mapping[str, Claim], route: Route, links: Iterable[Link] = ()) -> None:
-        """`links` are those of the route's parent."""
+    def admit(self, claims: Mapping[str, Claim], route: Route, grows: bool = False) -> None:
+        """`grows` says that the route's parent holds the very link that led to it."""
         new = []
         for url, claim in claims.items():
             if claim.route is UNREAD and not self._seen.may_better(claim, route.depth):
@@ -52,9 +52,6 @@ class Door:
                 self._move(url, claim.id, known, best)
         if not new:
             return
-        grows = route.parent.count("/") > 3 and any(
-            traps.leads_on(route.parent, link.href) for link in links
-        )
         rows = []
         for url in new:
             internal, followable, outcome = self._policy.rule(url, is_seed=route.depth == 0)

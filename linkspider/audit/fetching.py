@@ -193,9 +193,8 @@ class Fetching:
         if earlier := self._reuse.to_revalidate(job, needs_signature=sign):
             self._conditional[ticket] = earlier
             headers += reuse.conditions(earlier)
-        return Task(
-            ticket, job.kind, url, read, self._policy.reach(job.host), headers, sitemaps, sign
-        )
+        reach, strip = self._policy.reach(job.host), self._policy.options.strip_params
+        return Task(ticket, job.kind, url, read, reach, headers, sitemaps, sign, strip)
 
     def _learn(self, host: Host, job: Job, visit: Visit) -> None:
         manners.doubt_lasting_fault(host, visit)

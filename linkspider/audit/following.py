@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from linkspider.audit.door import Door
 from linkspider.audit.policy import Policy
-from linkspider.core import limits
-from linkspider.core.records import NOFOLLOW, PAGE_FORMATS, UNLINKED, Link
+from linkspider.core import limits, packing
+from linkspider.core.records import PAGE_FORMATS, UNLINKED, Leads
 from linkspider.core.routes import Route
 from linkspider.frontier.lanes import Lane
 from linkspider.frontier.seen import Seen
@@ -36,8 +36,8 @@ class Following:
     def is_out_of_pages(self) -> bool:
         return self._options.max_pages is not None and self.pages >= self._options.max_pages
 
-    def follow(self, url_id: int, links: list[Link] | None = None) -> None:
-        """Safe to repeat. `links` spares reading them back from the store."""
+    def follow(self, url_id: int, leads: Leads | None = None) -> None:
+        """Safe to repeat. `leads` spares reading them back from the store."""
         onward = self._results.onward(url_id)
         if onward.location is None and (onward.content_id is None or not onward.is_due):
             return
@@ -55,10 +55,10 @@ class Following:
                 return
             self.pages += 1
         self._results.mark_followed(url_id, depth)
-        if links is None:
+        if leads is None:
             assert onward.content_id is not None
-            links = self._contents.links(onward.content_id)
-        self._admit(links, Route(depth + 1, False, onward.url, url_id))
+            leads = packing.leads(onward.url, self._contents.links(onward.content_id))
+        self._admit(leads, Route(depth + 1, False, onward.url, url_id))
 
     def follow_some(self) -> None:
         """A slice of what is due, so that the event loop gets its turns."""
@@ -79,10 +79,9 @@ class Following:
             self.due.push(url_id)
         return bool(self.due)
 
-    def _admit(self, links: list[Link], route: Route) -> None:
-        claims = self._seen.claims([link[0] for link in links])
+    def _admit(self, leads: Leads, route: Route) -> None:
+        claims = self._seen.claims(leads.targets)
         if self._options.nofollow == "respect":
-            plain = {link.url for link in links if not link.flags & NOFOLLOW}
-            marked = {url: claims.pop(url) for url in list(claims) if url not in plain}
+            marked = {url: claims.pop(url) for url in leads.nofollow}
             self._door.admit(marked, route._replace(nofollow=True))
-        self._door.admit(claims, route, links)
+        self._door.admit(claims, route, leads.grows)

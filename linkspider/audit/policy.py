@@ -94,6 +94,7 @@ class Policy:
             rule.per_host or limit,
             options.delay if rule.delay is None else rule.delay,
             options.jitter if rule.jitter is None else rule.jitter,
+            options.redis is not None,
         )
 
     def reach(self, host: str) -> Reach:
@@ -119,10 +120,7 @@ class Policy:
         return self.stripped(urls.identity(text.partition("#")[0])) if urls.parse(text) else text
 
     def stripped(self, url: str) -> str:
-        names = self.options.strip_params
-        if names and ("?" in url or ";" in url) and url.startswith(urls.WEB):
-            return urls.strip_params(url, names)
-        return url
+        return urls.strip_params(url, self.options.strip_params)
 
 
 def _matches(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import sys
-import urllib.request
 from dataclasses import replace
+from pathlib import Path
 
 from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.core.records import Setup
 from linkspider.fetch.proxies import Proxies
 from linkspider.options import Options
 from linkspider.options.loading import home
@@ -36,26 +37,27 @@ def check_paths(options: Options) -> None:
         raise UsageError(f"cannot write the store {options.db}: {error.strerror}") from error
 
 
-def check_authorities(options: Options) -> None:
-    if options.ca_file:
-        import ssl
+def setup(options: Options) -> Setup:
+    Proxies.here(options.proxy)
+    if options.redis:
+        from linkspider.cluster import connection
 
-        try:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(options.ca_file)
-        except OSError as error:
-            cause = (
-                "it holds no PEM certificate" if isinstance(error, ssl.SSLError) else error.strerror
-            )
-            raise UsageError(f"ca_file: cannot read {options.ca_file}: {cause}") from error
+        connection.check(options.redis)
+    authorities = _authorities(options.ca_file) if options.ca_file else None
+    return Setup(options.timeout, authorities, options.insecure, options.proxy)
 
 
-def proxies(options: Options) -> Proxies:
+def _authorities(path: Path) -> str:
+    import ssl
+
     try:
-        return Proxies(options.proxy, urllib.request.getproxies_environment())
-    except ValueError as error:
-        raise UsageError(
-            f"the proxy variables (http_proxy, https_proxy, all_proxy): {error}"
-        ) from None
+        text = path.read_text("ascii", "ignore")
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=text)
+    except (ssl.SSLError, ValueError):
+        raise UsageError(f"ca_file: cannot read {path}: it holds no PEM certificate") from None
+    except OSError as error:
+        raise UsageError(f"ca_file: cannot read {path}: {error.strerror}") from error
+    return text
 
 
 def fit_to_open_files(options: Options) -> tuple[Options, str | None]:

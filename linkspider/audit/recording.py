@@ -6,7 +6,7 @@ import time
 
 from linkspider.audit.errands import Answer
 from linkspider.audit.policy import Policy
-from linkspider.core.records import Document
+from linkspider.core.records import Packed
 from linkspider.core.verdicts import Verdict
 from linkspider.frontier.seen import Seen
 from linkspider.store.contents import Contents
@@ -25,9 +25,7 @@ class Recording:
             location_id = self._seen.claim(self._policy.location(visit)).id
         elif visit.document:
             earlier = self._results.earlier(url_id)
-            content_id = self.save(
-                visit.url, visit.document, earlier.content_id if earlier else None
-            )
+            content_id = self.save(visit.document, earlier.content_id if earlier else None)
         self._results.record(
             url_id,
             outcome,
@@ -41,9 +39,8 @@ class Recording:
         self.settled += 1
         self.broken += outcome.verdict is Verdict.BROKEN
 
-    def save(self, url: str, document: Document, earlier: int | None) -> int:
-        if self._policy.options.strip_params:
-            stripped = self._policy.stripped
-            document.links = [link._replace(url=stripped(link.url)) for link in document.links]
-        claims = self._seen.claims([link[0] for link in document.links])
-        return self._contents.save(url, document, claims, earlier)
+    def save(self, document: Packed, earlier: int | None) -> int:
+        """The id of the content, which is `earlier` if that holds just the same."""
+        if earlier is not None and self._contents.holds(earlier, document):
+            return earlier
+        return self._contents.add(document, self._seen.claims(document.leads.targets))

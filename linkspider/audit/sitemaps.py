@@ -7,7 +7,7 @@ from collections import deque
 from linkspider.audit import errands
 from linkspider.audit.errands import Errand
 from linkspider.audit.parts import Parts
-from linkspider.core import limits, urls
+from linkspider.core import limits, packing, urls
 from linkspider.core.records import UNLINKED, Document, Format, Kind, Link
 from linkspider.core.routes import Route
 from linkspider.core.verdicts import FAILED
@@ -62,7 +62,7 @@ class Sitemaps:
             return
         visit, outcome, *_ = (yield from errands.chase(parts.policy, Kind.SITEMAP, url))[-1]
         if visit.document:
-            self._list(url, visit.document)
+            self._list(url, packing.unpack(visit.document))
         elif guessed:
             return
         elif outcome.verdict in FAILED and url != parts.policy.options.sitemap:
@@ -80,13 +80,11 @@ class Sitemaps:
                 link for link in document.links if urls.is_web(link.url) and covers(link.url)
             ]
         url_id = parts.seen.claim(url).id
-        content_id = parts.recording.save(url, document, parts.errands.earlier_listing(url_id))
+        packed = packing.pack(url, document, parts.policy.options.strip_params)
+        content_id = parts.recording.save(packed, parts.errands.earlier_listing(url_id))
         parts.errands.add_listing(url_id, content_id)
         if document.format is Format.SITEMAP:
-            parts.door.admit(
-                parts.seen.claims([link.url for link in document.links]), Route(UNLINKED)
-            )
+            parts.door.admit(parts.seen.claims(packed.leads.targets), Route(UNLINKED))
         else:
-            for link in document.links:
-                if urls.is_web(link.url):
-                    self._add(link.url)
+            for target in filter(urls.is_web, packed.leads.targets):
+                self._add(target)

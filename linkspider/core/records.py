@@ -67,6 +67,7 @@ class Fault(StrEnum):
     BAD_CERTIFICATE = "bad_certificate"
     INCOMPLETE_CHAIN = "incomplete_chain"
     PRIVATE = "private"
+    CRASH = "crash"  # it takes down whatever reads it
     EXHAUSTED = "exhausted"  # this machine ran out of something
     ABANDONED = "abandoned"  # the run is stopping
 
@@ -104,6 +105,39 @@ class Document:
     cut: Cut | None = None
 
 
+class Leads(NamedTuple):
+    """Where a document's links lead."""
+
+    targets: list[str]
+    nofollow: list[str]  # those that every link to them marks so
+    grows: bool  # it holds the very relative link that led to it
+
+
+@dataclass(slots=True)
+class Packed:
+    """A Document as it is sent and stored."""
+
+    format: Format
+    cut: Cut | None
+    digest: bytes
+    link_count: int
+    leads: Leads
+    fragments: dict[str, list[str]]  # by target
+    insecure: list[str]
+    anchors: bytes | None
+    links: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What all of an audit's requests share."""
+
+    timeout: float
+    authorities: str | None  # as PEM
+    insecure: bool
+    proxy: str | None = field(repr=False)
+
+
 @dataclass(frozen=True, slots=True)
 class Task:
     """A URL to fetch, with everything that its one request needs."""
@@ -116,6 +150,7 @@ class Task:
     headers: list[tuple[str, str]] = field(default_factory=list, repr=False)
     sitemaps: bool = False  # read the body as a sitemap if it is one
     sign: bool = False  # compute Visit.signature
+    strip_params: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -129,7 +164,7 @@ class Visit:
     detail: str | None = None
     location: str | None = None  # resolved, with its fragment; as sent if it does not parse
     content_type: str | None = None
-    document: Document | None = None
+    document: Packed | None = None
     text: str | None = None  # of a robots.txt
     signature: str | None = None
     wall: str | None = None  # who answered with a challenge

@@ -117,6 +117,8 @@ def strip_params(url: str, names: Collection[str]) -> str:
     def wanted(pair: str) -> bool:
         return pair.partition("=")[0].lower() not in names
 
+    if not names or ("?" not in url and ";" not in url) or not url.startswith(WEB):
+        return url
     start, mark, query = url.partition("?")
     start = re.sub(r";([^/;]*)", lambda found: found[0] if wanted(found[1]) else "", start)
     pairs = (list(filter(wanted, pair.split(";"))) for pair in query.split("&"))

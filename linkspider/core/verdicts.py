@@ -32,6 +32,7 @@ class Reason(StrEnum):
     AUTH_REQUIRED = "auth_required"
     RATE_LIMITED = "rate_limited"
     TLS_CHAIN = "tls_chain"
+    CRASH = "crash"
     EXCLUDED = "excluded"
     EXTERNAL = "external"
     ROBOTS = "robots"
@@ -72,6 +73,7 @@ _BY_FAULT: dict[Fault, _Rule] = {
     Fault.GARBLED: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
     Fault.BAD_CERTIFICATE: (Reason.TLS, _BROKEN, _BROKEN),
     Fault.INCOMPLETE_CHAIN: (Reason.TLS_CHAIN, _UNVERIFIED, _UNVERIFIED),
+    Fault.CRASH: (Reason.CRASH, _UNVERIFIED, _UNVERIFIED),
     Fault.PRIVATE: (Reason.PRIVATE, Verdict.SKIPPED, Verdict.SKIPPED),
 }
 _BLOCKED: _Rule = (Reason.BLOCKED, _UNVERIFIED, _UNVERIFIED)

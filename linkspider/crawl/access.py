@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 
 # Sent when requests in flight should be dropped, as the audit is stopping.
 abandon_requests = object()
+# Sent before the findings are worked out.
+crawl_ended = object()
+# Sent with a `text` that the user should see now.
+notice = object()
 
 
 def audit_of(crawler: Crawler) -> Audit:

@@ -43,7 +43,7 @@ _BASES: dict[str, dict[str, Any]] = {
         "scrapy.extensions.memusage.MemoryUsage": 0,
     },
 }
-_COMPONENTS: dict[str, dict[str, Any]] = {
+COMPONENTS: dict[str, dict[str, Any]] = {
     "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
     "DOWNLOAD_SLOTS": {SLOT: {"concurrency": 1_000_000, "delay": 0}},
     "ITEM_PIPELINES": {
@@ -81,7 +81,7 @@ class Addon:
         for name, components in _BASES.items():
             settings[name].clear()
             settings[name].update(components, "addon")
-        for name, components in _COMPONENTS.items():
+        for name, components in COMPONENTS.items():
             for key, value in components.items():
                 # Scrapy adds its own handlers after this, at the project's priority.
                 settings[name].setdefault(key, value, "project")

@@ -2,13 +2,26 @@
 
 from __future__ import annotations
 
+import logging
 from typing import Any
 
 from scrapy import logformatter
 from scrapy.crawler import Crawler
 from scrapy.logformatter import LogFormatterResult
+from scrapy.settings import BaseSettings
+
+from linkspider.crawl.addon import is_set
 
 _QUIET: LogFormatterResult = {"level": 0, "msg": "", "args": ()}
+
+
+def label(settings: BaseSettings, name: str, show_own_info: bool = False) -> None:
+    """Put the run's or the worker's id on each line."""
+    line = f"%(asctime)s [{name.replace('%', '')}] [%(name)s] %(levelname)s: %(message)s"
+    settings.set("LOG_FORMAT", line, "addon")
+    if show_own_info and not is_set(settings, "LOG_LEVEL") and not settings.get("LOG_FILE"):
+        settings.set("LOG_LEVEL", "INFO", "addon")
+        logging.getLogger("scrapy").setLevel(logging.WARNING)
 
 
 class LogFormatter(logformatter.LogFormatter):

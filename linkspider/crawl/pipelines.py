@@ -56,6 +56,7 @@ class LineagePipeline(_Pipeline):
 
     async def close_spider(self) -> None:
         """Here, and not on spider_closed, so that the feeds are still open."""
+        await self._crawler.signals.send_catch_log_async(access.crawl_ended)
         self._audit.conclude()
         if self._has_readers:
             for row in self._audit.view.unsent():

@@ -38,6 +38,7 @@ class ProgressDisplay:
         interval = settings.getfloat("LOGSTATS_INTERVAL")
         display = cls(access.audit_of(crawler), interval, bool(settings.get("LOG_FILE")))
         crawler.signals.connect(display._opened, signals.spider_opened)
+        crawler.signals.connect(display._notice, access.notice)
         crawler.signals.connect(display._stopped, signals.engine_stopped)
         return display
 
@@ -48,6 +49,13 @@ class ProgressDisplay:
             self._samples.append((time.monotonic(), self._audit.crawl.progress().done))
             self._timer = asyncio.get_event_loop().call_later(self._interval, self._update)
 
+    def _notice(self, text: str) -> None:
+        if self._is_live:
+            terminal.write(sys.stderr, _CLEAR_LINE)
+        if self._is_quiet and text not in self._audit.notices:
+            self._audit.notices.append(text)
+        self._say(text, aloud=not self._is_quiet)
+
     def _update(self) -> None:
         if not self._is_live:  # a long run must not fill a log
             self._interval = max(self._interval, min(self._interval * 1.5, _LONGEST_SECONDS))
@@ -57,6 +65,11 @@ class ProgressDisplay:
         (then, before), (now, _) = self._samples[0], self._samples[-1]
         rate = max(done - before, 0) / (now - then)
         line = f"{stage}: {done:,} done, {queued:,} queued, {rate:,.0f}/s, {broken:,} broken"
+        if live := self._audit.more_live():
+            line = f"{live.get('stage', stage)}:{line.partition(':')[2]}; " + (
+                f"{summary.count(live['workers'], 'worker')}, {live['reissued']:,} reissued,"
+                f" {live['worker_queue_seconds'] * 1000:,.0f} ms in queue"
+            )
         if self._is_live:
             width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
             terminal.write(sys.stderr, _CLEAR_LINE + line[: width - 1])

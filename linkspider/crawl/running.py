@@ -4,38 +4,33 @@ from __future__ import annotations
 
 import gc
 import logging
-import sys
 from collections.abc import Mapping
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
 from linkspider.audit import signals
 from linkspider.audit.audit import Audit
-from linkspider.core.errors import LinkspiderError
 from linkspider.crawl.addon import option_fallbacks
 from linkspider.options import load
-from linkspider.reports import terminal
 
 logger = logging.getLogger(__name__)
 
 
 def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, object]) -> int:
-    """Gives the exit code."""
-    try:
-        audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
-    except LinkspiderError as error:
-        if crawler.settings.get("LOG_FILE"):
-            logger.error("%s", error)
-        terminal.write(sys.stderr, f"linkspider: {terminal.plain(str(error))}\n")
-        return error.exit_code
+    """Gives the exit code. Raises LinkspiderError if the audit cannot start."""
+    audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
     signals.stop_on_signals(audit)
     return carry_out(process, crawler, audit)
 
 
-def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
-    # A page makes thousands of small tuples and no cycles, so frequent collections find nothing.
+def tune_collector() -> None:
+    """A page makes thousands of small tuples and no cycles, so frequent passes find nothing."""
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
+
+
+def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
+    tune_collector()
     try:
         process.crawl(crawler, audit=audit)
         process.start(install_signal_handlers=False)

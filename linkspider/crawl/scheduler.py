@@ -6,7 +6,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
@@ -20,6 +20,9 @@ from linkspider.core.records import Task
 from linkspider.crawl import access, messages
 from linkspider.crawl.dupefilter import BloomDupeFilter
 from linkspider.crawl.throttle import GateThrottle, NoThrottle
+
+if TYPE_CHECKING:
+    from linkspider.crawl.leasing import Leasing
 
 # The store commits on each tick, so this is also the most work that a kill can undo.
 _TICK_SECONDS = 0.25
@@ -39,6 +42,7 @@ class LayeredScheduler(BaseScheduler):
         self._alarm_at = 0.0
         self._stopping_since: float | None = None
         self._request_for: Callable[[Task], Request]
+        self._leasing: Leasing | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> LayeredScheduler:
@@ -56,6 +60,10 @@ class LayeredScheduler(BaseScheduler):
             )
             self._audit.begin(dupefilter.seen, crawler.get_extension(GateThrottle) or NoThrottle())
             self._dupefilter = dupefilter
+            if self._audit.options.redis:
+                from linkspider.crawl.leasing import Leasing
+
+                self._leasing = Leasing(crawler, self._audit, self._wake)
         except Exception as error:
             self._audit.fail(error)
         self._ticker = self._loop.call_later(_TICK_SECONDS, self._tick)
@@ -90,8 +98,10 @@ class LayeredScheduler(BaseScheduler):
         if audit.has_failed:
             return None
         try:
-            if task := audit.crawl.next_task():
-                return self._request_for(task)
+            while task := audit.crawl.next_task():
+                if self._leasing is None:
+                    return self._request_for(task)
+                self._leasing.issue(task)
             self._set_alarm(audit.crawl.next_alarm())
         except Exception as error:
             audit.fail(error)

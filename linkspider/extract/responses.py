@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from linkspider.core import limits, retries, urls
+from linkspider.core import limits, packing, retries, urls
 from linkspider.core.records import NOFOLLOW, Cut, Document, Format, Kind, Read, Task, Visit
 from linkspider.core.verdicts import REDIRECTS
 from linkspider.extract import css, elements, html, signature, sitemap, sniffing, walls, xml
@@ -85,7 +85,7 @@ def _read_body(task: Task, headers: Headers, body: bytes, cut: Cut | None, visit
             document.links.pop()  # it may be half a URL
     if task.read is Read.ANCHORS:
         document.links = []
-    visit.document = document
+    visit.document = packing.pack(task.url, document, task.strip_params)
 
 
 def _document(

@@ -7,7 +7,6 @@ import errno
 import socket
 import ssl
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import aiohappyeyeballs
@@ -26,8 +25,8 @@ _NO_TIMEOUT = 86_400.0  # the request's own deadline comes first
 
 
 class Dialer:
-    def __init__(self, ca_file: Path | None, insecure: bool) -> None:
-        self._ca_file, self._insecure = ca_file, insecure
+    def __init__(self, authorities: str | None, insecure: bool) -> None:
+        self._authorities, self._insecure = authorities, insecure
         self._resolver = Resolver()
 
     async def dial(self, origin: str, reach: Reach, proxy: Proxy | None) -> Connection:
@@ -126,8 +125,8 @@ class Dialer:
 
         context = ssl.create_default_context()
         context.load_verify_locations(certifi.where())
-        if self._ca_file:
-            context.load_verify_locations(self._ca_file)
+        if self._authorities:
+            context.load_verify_locations(cadata=self._authorities)
         # Browsers accept what the strict flag, and Python's short list of ciphers, would refuse.
         context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

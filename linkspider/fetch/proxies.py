@@ -12,6 +12,7 @@ from ada_url import URL
 from w3lib.http import basic_auth_header
 
 from linkspider.core import addresses, urls
+from linkspider.core.errors import UsageError
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,15 @@ class Proxies:
             for scheme in ("http", "https")
             if (text := chosen or variables.get(scheme) or variables.get("all"))
         }
+
+    @classmethod
+    def here(cls, chosen: str | None) -> Proxies:
+        """With this machine's variables."""
+        try:
+            return cls(chosen, urllib.request.getproxies_environment())
+        except ValueError as error:
+            names = "http_proxy, https_proxy, all_proxy"
+            raise UsageError(f"the proxy variables ({names}): {error}") from None
 
     def choose(self, url: str) -> Proxy | None:
         proxy = self._by_scheme.get(url.partition(":")[0])

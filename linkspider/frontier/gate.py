@@ -27,6 +27,7 @@ class Pace(NamedTuple):
     limit: int
     delay: float = 0.0
     jitter: float = 0.0
+    is_leased: bool = False  # a request starts some time after we let it go
 
 
 class Throttle(Protocol):
@@ -64,7 +65,8 @@ class Host:
     def opens_at(self) -> float:
         if self.given_up:
             return -math.inf  # its links are settled with no request
-        if self.in_flight >= self.pace.limit:
+        limit, delay, jitter, is_leased = self.pace
+        if self.in_flight >= (1 if is_leased and (delay or jitter) else limit):
             return math.inf
         return max(self.not_before, self._paced_at + self.spacing)
 
@@ -78,7 +80,7 @@ class Host:
         self.rest(now)
 
     def rest(self, now: float) -> None:
-        _, delay, jitter = self.pace
+        _, delay, jitter, _ = self.pace
         if delay or jitter:
             self.pause(now + delay + random.uniform(0, jitter))
 

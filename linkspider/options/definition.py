@@ -149,6 +149,11 @@ class Options:
         "stop, report, and leave the run to be resumed",
     )
 
+    redis: str | None = _option(
+        None, PACE, "URL", secrets.redis, "hand the fetching to workers on this Redis", secret=True
+    )
+    workers: int = _option(1, PACE, "N", integer(0), "how many of them to start on this machine")
+
     site: str = _option(
         "", OUTPUT, "NAME", values.site_name, "the site's name, by default from its first seed"
     )

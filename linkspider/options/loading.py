@@ -17,7 +17,7 @@ from linkspider.options import config, seeds, tables, values
 from linkspider.options.definition import SPECS, Options
 
 _PREFIX = "LINKSPIDER_"
-_FROM_SCRAPYD = ("_job", "_version")
+FROM_SCRAPYD = ("_job", "_version")
 
 
 class Given(NamedTuple):
@@ -37,6 +37,8 @@ def load(
         raise UsageError(_no_seed(file, site))
     if "never" in options.fail_on and {"broken", "warning"} & set(options.fail_on):
         raise UsageError("fail_on: never cannot stand with broken or warning")
+    if options.workers > 1 and not options.redis:
+        raise UsageError("workers: they get their work through Redis, so name one with redis=URL")
     hosts: dict[str, tables.HostRule] = {}
     ignores = []
     with values.relative_to(file.path.absolute().parent):
@@ -169,7 +171,7 @@ def _from_arguments(arguments: Mapping[str, object]) -> Iterator[Given]:
         name = typed.replace("-", "_")
         if name in SPECS:
             yield Given(name, name, value)
-        elif typed not in _FROM_SCRAPYD:
+        elif typed not in FROM_SCRAPYD:
             raise UsageError(f"unknown option {typed!r}{values.nearest(name, SPECS, cutoff=0.4)}")
 
 

@@ -15,8 +15,8 @@ from linkspider.options import loading, secrets, seeds
 from linkspider.options.definition import CREDENTIALS, SPECS, Options
 
 # A path is refused wherever it is parsed. These name a program or a local service.
-_LOCAL = ("notify",)
-_OF_THE_FIRST_PROCESS = ("report", "baseline", "config", "db", "resume")
+_LOCAL = ("notify", "redis", "workers")
+_OF_THE_FIRST_PROCESS = ("report", "baseline", "config", "db", "resume", "workers")
 
 
 def is_allowed(name: str) -> bool:

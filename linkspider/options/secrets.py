@@ -71,3 +71,16 @@ def proxy(text: str) -> str:
 
     Proxy.parse(revealed := reveal(text))
     return revealed
+
+
+def redis(text: str) -> str | None:
+    url = reveal(text)
+    if url.lower() in ("", "none", "off"):
+        return None
+    # Were a password's own / or ? not escaped, the start of it would pass for the host.
+    if not re.fullmatch(r"rediss?://([^/?#]*@)?[\w.:\[\]-]+(/\d*)?(\?[^@]*)?|unix://.+", url):
+        raise ValueError(
+            "expected a URL such as redis://localhost:6379 or rediss://:PASSWORD@host/0,"
+            " with any / ? or # in the password %-escaped"
+        )
+    return url

@@ -13,10 +13,11 @@ from twisted.python.failure import Failure
 
 from linkspider.audit.audit import Audit
 from linkspider.core.records import Task, Visit
-from linkspider.crawl import messages
+from linkspider.crawl import access, logs, messages
 from linkspider.crawl.addon import option_fallbacks
 from linkspider.fetch.faults import FetchFailed
 from linkspider.options import load
+from linkspider.visit.fetcher import Fetcher
 
 
 class LinksSpider(CrawlSpider):
@@ -31,6 +32,7 @@ class LinksSpider(CrawlSpider):
     rules = (Rule(messages.VisitExtractor(), "parse_visit", errback="parse_fault"),)  # type: ignore[arg-type]
 
     audit: Audit
+    _fetcher: Fetcher
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
@@ -39,7 +41,10 @@ class LinksSpider(CrawlSpider):
         if not isinstance(audit, Audit):
             audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
             crawler.signals.connect(spider._release_after_summary, signals.engine_started)
-        spider.audit = audit
+        spider.audit, spider._fetcher = audit, Fetcher(audit.setup, audit.options.concurrency)
+        crawler.signals.connect(spider._fetcher.abandon, access.abandon_requests)
+        crawler.signals.connect(spider._fetcher.close, access.crawl_ended)
+        logs.label(crawler.settings, f"run {audit.run.name}")
         # The engine must never hold back a request that the gate has released.
         crawler.settings.set("CONCURRENT_REQUESTS", audit.options.concurrency, priority=100)
         return spider
@@ -57,6 +62,12 @@ class LinksSpider(CrawlSpider):
         return messages.to_request(
             task, getattr(self, str(rule.callback)), getattr(self, str(rule.errback))
         )
+
+    def fetcher_for(self, request: Request) -> Fetcher:
+        return self._fetcher
+
+    def downloaded(self, task: Task, latency: float) -> None:
+        self.audit.crawl.downloaded(task, latency)
 
     def parse_visit(self, response: Response) -> list[Visit]:
         (rule,) = self.rules

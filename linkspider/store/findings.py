@@ -14,9 +14,10 @@ from itertools import groupby
 from operator import itemgetter
 
 from linkspider.core import fragments, suggestions, urls
+from linkspider.core.packing import is_insecure
 from linkspider.core.records import Link
 from linkspider.core.verdicts import Reason, Verdict
-from linkspider.store.contents import Contents, is_insecure
+from linkspider.store.contents import Contents
 from linkspider.store.database import Database
 from linkspider.store.runs import Run
 from linkspider.store.suspects import Suspect

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from threading import Lock, Thread
 
 from fastapi import HTTPException
 
+from linkspider import children
 from linkspider.core.errors import UsageError
 from linkspider.options import remote
 from linkspider.web import tickets
@@ -60,7 +60,7 @@ class Launcher:
             ticket, descriptor = tickets.issue(self._folder)
             try:
                 process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "linkspider.web.job"],
+                    children.command("linkspider.web.job"),
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=errors,

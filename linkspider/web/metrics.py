@@ -24,6 +24,9 @@ _FAMILIES = {
     "retries": ("counter", "Retries of the latest run."),
     "fetch_seconds": ("histogram", "How long each request took."),
     "queue_seconds": ("histogram", "How long each URL waited for its first request."),
+    "workers": ("gauge", "Workers that the running audit hears from."),
+    "leases_reissued": ("counter", "Leases of the latest run that ran out and were issued again."),
+    "worker_queue_seconds": ("histogram", "How long each lease waited for a worker."),
     "unreadable_stores": ("gauge", "Stores that could not be read."),
 }
 
@@ -63,6 +66,10 @@ class Metrics(Collector):
             self._add("retries", meter["retries"], "_total")
             self._histogram("fetch_seconds", meter["fetch"])
             self._histogram("queue_seconds", meter["queue"])
+        if meter and "reissued" in meter:
+            self._add("workers", live.get("workers", 0))
+            self._add("leases_reissued", meter["reissued"], "_total")
+            self._histogram("worker_queue_seconds", meter["worker_queue"])
         if complete := [each for each in found if each.run.state == "complete"]:
             self._last_complete(complete[-1])
 

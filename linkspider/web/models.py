@@ -21,14 +21,15 @@ class Page(BaseModel, Generic[T]):
 
 
 class Live(BaseModel):
-    model_config = ConfigDict(extra="allow")
-
     stage: str
     queued: int = 0
     in_flight: int = 0
     retries: int = 0
     frontier: dict[str, int] = {}
     rates: dict[str, float] = {}
+    workers: int | None = None  # these three are for an audit with Redis
+    reissued: int | None = None
+    worker_queue_seconds: float | None = None
 
 
 class Run(BaseModel):

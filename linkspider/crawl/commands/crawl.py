@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import logging
+import sys
 
 from scrapy.commands import crawl
 
+from linkspider.core.errors import LinkspiderError
 from linkspider.crawl import running
+from linkspider.crawl.worker import starting
+from linkspider.reports import terminal
+
+logger = logging.getLogger(__name__)
 
 
 class Command(crawl.Command):
@@ -19,9 +26,17 @@ class Command(crawl.Command):
         super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != ["links"]:
+        runners = {"links": running.run, "worker": starting.run}
+        if len(args) != 1 or args[0] not in runners:
             super().run(args, opts)
             return
         process = self.crawler_process
         assert process is not None
-        self.exitcode = running.run(process, process.create_crawler("links"), self._arguments)
+        crawler = process.create_crawler(args[0])
+        try:
+            self.exitcode = runners[args[0]](process, crawler, self._arguments)
+        except LinkspiderError as error:
+            if crawler.settings.get("LOG_FILE"):
+                logger.error("%s", error)
+            terminal.write(sys.stderr, f"linkspider: {terminal.plain(str(error))}\n")
+            self.exitcode = error.exit_code

@@ -31,6 +31,9 @@ function tiles(run) {
   const rest = live
     ? [["new", "Queued", live.queued], ["new", "In flight", live.in_flight], ["new", "Requests a second", Math.round(sum(Object.values(live.rates), Number))]]
     : [["warning", "Warnings", counts.warnings], ["new", "New", counts.new], ["ok", "Fixed", counts.fixed]];
+  if (live && live.workers !== null) {
+    rest.push(["new", "Workers", live.workers], ["unverified", "Leases reissued", live.reissued], ["new", "Queue time, ms", Math.round(live.worker_queue_seconds * 1000)]);
+  }
   return [["broken", "Broken", brokenIn(run)], ["unverified", "Unverified", counts.unverified], ...rest, ["ok", "Working", counts.ok]].map(tile);
 }
 

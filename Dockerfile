@@ -1,0 +1,14 @@
+FROM python:3.13-slim
+
+COPY pyproject.toml README.md /src/
+COPY linkspider /src/linkspider
+RUN pip install --no-cache-dir '/src[web,notify]' \
+    && useradd --create-home linkspider \
+    && install -d -o linkspider /data
+
+USER linkspider
+ENV LINKSPIDER_HOME=/data
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["linkspider"]
+CMD ["--help"]

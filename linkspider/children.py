@@ -1,0 +1,28 @@
+"""Processes of our own."""
+
+from __future__ import annotations
+
+import os
+import sys
+from threading import Thread
+
+_START = (
+    "import os, runpy, sys; sys.path[:] = sys.argv.pop(1).split(os.pathsep);"
+    " runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+)
+
+
+def command(module: str, *arguments: str) -> list[str]:
+    """With this process's own import path, so that under Scrapyd it runs the same egg."""
+    return [sys.executable, "-P", "-c", _START, os.pathsep.join(sys.path), module, *arguments]
+
+
+def end_with_parent() -> None:
+    """For a child whose standard input is a pipe, which closes however the parent ends."""
+
+    def watch() -> None:
+        while os.read(0, 4096):
+            pass
+        os._exit(0)
+
+    Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Leasing Tasks to workers over Redis, which is transport only: whatever it loses is sent again."""

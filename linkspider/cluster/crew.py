@@ -1,0 +1,41 @@
+"""The workers that an audit starts on its own machine. They serve it alone, and end with it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+
+from linkspider import children
+from linkspider.core.errors import LinkspiderError, UsageError
+
+
+class Crew:
+    def __init__(self, redis: str, audit: str, size: int, concurrency: int) -> None:
+        self._size = size
+        self._command = children.command(
+            "linkspider", "worker", f"--only={audit}", f"--concurrency={concurrency}"
+        )
+        self._environment = os.environ | {"LINKSPIDER_REDIS": redis}  # a command line is public
+        self._processes: list[subprocess.Popen[bytes]] = []
+
+    def tend(self) -> None:
+        """Start them, and replace any that has died."""
+        for process in [each for each in self._processes if each.poll() is not None]:
+            self._processes.remove(process)
+            process.communicate()
+            if process.returncode == UsageError.exit_code:
+                raise LinkspiderError("a worker could not start, for the cause that it printed")
+        while len(self._processes) < self._size:
+            process = subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                env=self._environment,
+                start_new_session=True,  # Ctrl-C is for the audit
+            )
+            self._processes.append(process)
+
+    def dismiss(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.communicate()

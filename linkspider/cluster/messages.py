@@ -1,0 +1,122 @@
+"""What an audit and its workers say to each other, as JSON. Nothing is unpickled.
+
+A Posting's fields and a parcel's `worker`, `version` and `refusal` never change, so that any two
+versions can tell each other that they do not fit.
+"""
+
+from __future__ import annotations
+
+from base64 import b64decode, b64encode
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+import orjson
+
+from linkspider import extract
+from linkspider.core import urls
+from linkspider.core.records import (
+    Cut,
+    Fault,
+    Format,
+    Kind,
+    Leads,
+    Packed,
+    Reach,
+    Read,
+    Setup,
+    Task,
+    Visit,
+)
+
+# Raise the first number with any change to a Task, a Visit, a Setup or a Parcel.
+PROTOCOL = f"1.{extract.VERSION}"
+# What a decoder raises on bytes that are not ours.
+Garbage = (ValueError, TypeError, KeyError, AttributeError)
+
+
+class Posting(NamedTuple):
+    """An audit's call for workers."""
+
+    id: str
+    run: str
+    version: str
+    protocol: str
+
+
+@dataclass(slots=True)
+class Parcel:
+    """From a worker to an audit. With nothing in it, it says that the worker is there."""
+
+    worker: str
+    version: str
+    refusal: str | None = None
+    holds: list[int] = field(default_factory=list)  # leases
+    returns: list[int] = field(default_factory=list)  # leases that it did not carry out
+    visits: list[tuple[int, Visit]] = field(default_factory=list)
+    failure: str | None = None  # ours, not a link's
+
+
+def encode(value: object) -> bytes:
+    return orjson.dumps(value, default=_plain)
+
+
+def encode_setup(setup: Setup) -> bytes:
+    return encode(asdict(setup))
+
+
+def decode_posting(data: bytes) -> Posting:
+    return Posting(*map(str, orjson.loads(data)[:4]))
+
+
+def decode_setup(data: bytes) -> Setup:
+    return Setup(**orjson.loads(data))
+
+
+def lease_of(data: bytes) -> int:
+    return int(data[1 : data.index(b",")])
+
+
+def decode_task(data: bytes) -> tuple[int, Task]:
+    lease, fields = orjson.loads(data)
+    if not urls.is_web(fields["url"]):
+        raise ValueError("a worker fetches only http and https URLs")
+    fields.update(
+        kind=Kind(fields["kind"]),
+        read=Read(fields["read"]),
+        reach=Reach(fields["reach"]),
+        headers=[(name, value) for name, value in fields["headers"]],
+        strip_params=tuple(fields["strip_params"]),
+    )
+    return int(lease), Task(**fields)
+
+
+def decode_parcel(data: bytes) -> Parcel:
+    fields = orjson.loads(data)
+    worker, version = str(fields["worker"]), str(fields["version"])
+    if fields["refusal"]:
+        return Parcel(worker, version, str(fields["refusal"]))
+    holds, returns = (list(map(int, fields[name])) for name in ("holds", "returns"))
+    visits = [(int(lease), decode_visit(visit)) for lease, visit in fields["visits"]]
+    return Parcel(worker, version, None, holds, returns, visits, fields["failure"])
+
+
+def decode_visit(fields: dict[str, Any]) -> Visit:
+    visit = Visit(**fields)
+    visit.fault = fields["fault"] and Fault(fields["fault"])
+    if found := fields["document"]:
+        visit.document = Packed(
+            Format(found["format"]),
+            found["cut"] and Cut(found["cut"]),
+            b64decode(found["digest"]),
+            found["link_count"],
+            Leads(*found["leads"]),
+            found["fragments"],
+            found["insecure"],
+            found["anchors"] and b64decode(found["anchors"]),
+            b64decode(found["links"]),
+        )
+    return visit
+
+
+def _plain(value: Any) -> object:
+    return b64encode(value).decode() if isinstance(value, bytes) else tuple(value)

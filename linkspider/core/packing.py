@@ -1,0 +1,83 @@
+"""A document in the form that is sent and stored.
+
+Whoever reads a page packs it. The audit then handles only the page's distinct targets, and never
+its links one by one.
+"""
+
+from __future__ import annotations
+
+import hashlib
+
+import orjson
+
+from linkspider.core import fragments, traps, urls
+from linkspider.core.records import EMBEDDED, NOFOLLOW, Document, Leads, Link, Packed
+from linkspider.core.zstd import zstd
+
+_compressor = zstd.ZstdCompressor(level=1)
+
+
+def pack(url: str, document: Document, strip_params: tuple[str, ...] = ()) -> Packed:
+    links = document.links
+    if strip_params:
+        links = [link._replace(url=urls.strip_params(link.url, strip_params)) for link in links]
+    listed = orjson.dumps(links, default=tuple)
+    anchors = b"" if document.anchors is None else orjson.dumps(document.anchors)
+    hasher = hashlib.sha256(
+        f"{document.format} {document.cut and document.cut.name.lower()} ".encode()
+    )
+    hasher.update(listed)
+    hasher.update(anchors)
+    return Packed(
+        document.format,
+        document.cut,
+        hasher.digest()[:16],
+        len(links),
+        leads(url, links),
+        _fragments(url, links, document.anchors),
+        sorted({link.url for link in links if is_insecure(link)}) if url[:6] == "https:" else [],
+        _compress(anchors) if anchors else None,
+        _compress(listed),
+    )
+
+
+def unpack(packed: Packed) -> Document:
+    return Document(packed.format, links(packed.links), anchors(packed.anchors), packed.cut)
+
+
+def links(data: bytes) -> list[Link]:
+    return list(map(Link._make, orjson.loads(zstd.decompress(data))))
+
+
+def anchors(data: bytes | None) -> list[str] | None:
+    return None if data is None else list(orjson.loads(zstd.decompress(data)))
+
+
+def leads(url: str, links: list[Link]) -> Leads:
+    marked = {link[0] for link in links if link[6] & NOFOLLOW}
+    if marked:
+        marked -= {link[0] for link in links if not link[6] & NOFOLLOW}
+    last = url.partition("?")[0].rpartition("/")[2]
+    grows = url.count("/") > 3 and any(
+        traps.leads_on(url, href) for href in {link[2] for link in links if last in link[2]}
+    )
+    return Leads(list(dict.fromkeys([link[0] for link in links])), sorted(marked), grows)
+
+
+def is_insecure(link: Link) -> bool:
+    """Whether it is mixed content, on a page served over https."""
+    return bool(link.flags & EMBEDDED) and link.url.startswith("http://")
+
+
+def _compress(data: bytes) -> bytes:
+    return _compressor.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
+
+
+def _fragments(url: str, links: list[Link], anchors: list[str] | None) -> dict[str, list[str]]:
+    """By target. Those that the page itself satisfies are most of them, and need no join."""
+    found: dict[str, list[str]] = {}
+    own = set(anchors or ())
+    for target, fragment in dict.fromkeys([link[:2] for link in links if link[1]]):
+        if target != url or not (fragment in own or fragments.is_found(fragment, own)):
+            found.setdefault(target, []).append(fragment)
+    return found

@@ -1,0 +1,46 @@
+"""With `redis`: Tasks go to workers in place of the downloader, and Visits to the pipelines."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from scrapy.crawler import Crawler
+
+from linkspider.audit.audit import Audit
+from linkspider.cluster.coordinator import Coordinator
+from linkspider.cluster.roster import Roster
+from linkspider.core.records import Visit
+from linkspider.crawl import access
+
+
+class Leasing:
+    def __init__(self, crawler: Crawler, audit: Audit, wake: Callable[[], None]) -> None:
+        self._crawler, self._audit, self._wake = crawler, audit, wake
+        options = audit.options
+        assert options.redis is not None
+        roster = Roster(audit.run.facts["meter"], self._say, time.monotonic())
+        audit.more_live = roster.live
+        coordinator = Coordinator(options.redis, audit.run.name, audit.setup, roster, self._deliver)
+        self._coordinator, self.issue = coordinator, coordinator.issue
+        self._running = asyncio.create_task(coordinator.run(options.workers, options.concurrency))
+        self._running.add_done_callback(self._ended)
+        crawler.signals.connect(self._close, access.crawl_ended)
+
+    async def _deliver(self, visits: list[Visit]) -> None:
+        for visit in visits:
+            await self._crawler.engine.scraper.start_itemproc_async(visit, response=None)
+        self._wake()
+
+    def _say(self, text: str) -> None:
+        self._crawler.signals.send_catch_log(access.notice, text=text)
+
+    def _ended(self, running: asyncio.Task[None]) -> None:
+        if not running.cancelled() and (error := running.exception()):
+            self._audit.fail(error)
+
+    async def _close(self) -> None:
+        self._coordinator.is_closing = True
+        self._running.cancel()
+        await asyncio.wait([self._running])

@@ -1,0 +1,1 @@
+"""The worker's adapters: scrapy-redis's scheduler and queue, made safe for leases."""

@@ -1,0 +1,38 @@
+"""Runs a worker in this process, for `scrapy crawl worker` and `linkspider worker` alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scrapy.crawler import Crawler, CrawlerProcessBase
+from scrapy.settings import BaseSettings
+
+from linkspider import children
+from linkspider.cluster.metrics import Metrics
+from linkspider.crawl import running
+from linkspider.options import worker
+
+
+class Start(NamedTuple):
+    options: worker.WorkerOptions
+    metrics: Metrics | None
+
+
+def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
+    """Raises LinkspiderError if the worker cannot run."""
+    from linkspider.cluster import connection
+
+    options = worker.load(arguments, settings.get("REDIS_URL"))
+    if options.only:
+        children.end_with_parent()
+    connection.check(options.redis)
+    return Start(options, Metrics(options.metrics) if options.metrics else None)
+
+
+def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, object]) -> int:
+    """Until a signal, after which it finishes what is in flight."""
+    process.crawl(crawler, ready=start(arguments, crawler.settings))
+    running.tune_collector()
+    process.start()
+    return 3 if process.bootstrap_failed else 0
