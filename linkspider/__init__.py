@@ -1,7 +1,31 @@
 """A recursive link auditor built on Scrapy.
 
-The public surface is the commands, options, exit codes and reports in the manual. Every
-module below this one is private.
+The public surface is the names in `__all__`, and the commands, options, exit codes and reports in
+the manual. Every module below this one is private.
 """
 
+from __future__ import annotations
+
+TYPE_CHECKING = False  # importing typing would be most of the time that this module takes
+if TYPE_CHECKING:
+    from linkspider.api.calls import check, stream
+    from linkspider.core.errors import IncompleteAudit, LinkspiderError, UsageError
+    from linkspider.public.plugins import Page, Plugin, Reference
+    from linkspider.public.results import Counts, Finding, Fixed, Hop, Report, Result, Run, Source
+
 __version__ = "0.1.0"
+__all__ = [
+    "Counts", "Finding", "Fixed", "Hop", "IncompleteAudit", "LinkspiderError", "Page", "Plugin",
+    "Reference", "Report", "Result", "Run", "Source", "UsageError", "check", "stream",
+]  # fmt: skip
+
+_HOMES = ("core.errors", "public.results", "public.plugins", "api.calls")
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in __all__:
+        raise AttributeError(f"module 'linkspider' has no attribute {name!r}")
+    modules = (import_module(f"linkspider.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from threading import Thread
 
 _START = (
@@ -17,12 +18,12 @@ def command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-c", _START, os.pathsep.join(sys.path), module, *arguments]
 
 
-def end_with_parent() -> None:
+def when_parent_ends(act: Callable[[], object]) -> None:
     """For a child whose standard input is a pipe, which closes however the parent ends."""
 
     def watch() -> None:
         while os.read(0, 4096):
             pass
-        os._exit(0)
+        act()
 
     Thread(target=watch, daemon=True).start()

@@ -16,9 +16,12 @@ from linkspider.audit import conclusion, preflight
 from linkspider.audit.crawl import Crawl, Stop
 from linkspider.audit.notifier import Notifier
 from linkspider.audit.policy import Policy
+from linkspider.core import urls
 from linkspider.core.errors import LinkspiderError
 from linkspider.frontier.gate import Throttle
 from linkspider.frontier.seen import Seen
+from linkspider.local.selection import Local
+from linkspider.local.tree import url_of
 from linkspider.options import Options
 from linkspider.reports import baseline, files, notice
 from linkspider.store import cancelling, database, outbox, runs, settling
@@ -37,6 +40,9 @@ class Audit:
         preflight.check_paths(options)
         self.options = options
         self.setup = preflight.setup(options)
+        named = [url for url in options.seed_urls if url.startswith(urls.FILE)]
+        self._local = Local(named, options.base_url) if named else None
+        self.files = self._local.files if self._local else None
         self._baseline = baseline.read(options.baseline) if options.baseline else None
         self._notifier = Notifier(options.notify) if options.notify else None
         self.notices = [shortage] if shortage else []
@@ -59,7 +65,7 @@ class Audit:
             self.claims = Claims(self._db, self.run.id)
             if "working_seeds" not in self.run.facts:
                 self.claims.forget_all()  # the seeds decide the scope together
-            self._policy = Policy(options, self.run)
+            self._policy = Policy(options, self.run, self.setup, self._local)
             self.commit()
             self._resources = stack.pop_all()
         self.view = RunView(self._db, self.run)
@@ -176,7 +182,8 @@ class Audit:
         holder = f"process {os.getpid()} on {socket.gethostname()}"
         runs.mark_killed(self._db)
         run = runs.resumable(self._db, key, now) if options.resume else None
-        if run is None:
+        state = self._local.fingerprint() if self._local else None
+        if run is None or run.facts.get("files") != state:
             run = runs.Run(
                 0, runs.new_name(now), options.site, options.seed_urls, {}, key, holder, now, now
             )
@@ -188,4 +195,7 @@ class Audit:
         run.holder, run.options = holder, options.shown()
         run.facts.update(credentials=options.credentials(), live={"stage": "starting"})
         runs.save(self._db, run)
+        if self._local:
+            root = url_of(self._local.tree.bounds[0])
+            run.facts.update(files=state, root=root, folder=url_of(os.path.join(os.getcwd(), "")))
         return run

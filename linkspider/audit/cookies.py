@@ -29,10 +29,9 @@ class Cookies:
         jar = self._jar(url, create=False) if self._jars or self._shared else None
         if jar is None:
             return []
-        # Browsers count this machine as secure, even over http.
-        name = _name(url)
-        is_local = addresses.is_localhost(name) or name.startswith(("127.", "[::1]"))
-        request = urllib.request.Request(f"https:{url.partition(':')[2]}" if is_local else url)
+        request = urllib.request.Request(
+            f"https:{url.partition(':')[2]}" if is_secure(url) else url
+        )
         jar.add_cookie_header(request)
         header = request.get_header("Cookie")
         return header.split("; ") if header else []
@@ -65,6 +64,12 @@ class Cookies:
             if len(self._jars) > _SITES:
                 self._jars.popitem(last=False)
         return self._jars.get(site)
+
+
+def is_secure(url: str) -> bool:
+    """Browsers count this machine as secure, even over http."""
+    name = _name(url)
+    return url[4] == "s" or addresses.is_localhost(name) or name.startswith(("127.", "[::1]"))
 
 
 def site_of(url: str) -> str:

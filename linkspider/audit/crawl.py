@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from linkspider.audit import errands
 from linkspider.audit.errands import Answer, Errand, Step
 from linkspider.audit.parts import Parts
 from linkspider.audit.policy import Policy
+from linkspider.audit.rendering import Receiver
 from linkspider.audit.seeding import Seeding
 from linkspider.audit.sitemaps import Sitemaps
 from linkspider.audit.vigil import Vigil
@@ -56,7 +58,7 @@ class Crawl:
         self, db: Database, run: Run, policy: Policy, seen: Seen, throttle: Throttle
     ) -> None:
         self._facts = run.facts
-        self._parts = parts = Parts(db, run, policy, seen, throttle, self._settle, self._host_down)
+        self._parts = parts = Parts(db, run, policy, seen, throttle, self._settle, self.stop)
         self._seeding: Seeding | None = None
         self._walks = Walks(parts)
         self._vigil = Vigil(parts)
@@ -67,7 +69,7 @@ class Crawl:
             errands.advance(self._resume(), parts.frontier)
         else:
             self._seeding = Seeding(parts)
-            self._seeding.start()
+            errands.advance(self._start(self._seeding), parts.frontier)
 
     @property
     def in_flight(self) -> int:
@@ -121,6 +123,10 @@ class Crawl:
             self._parts.following.follow(job.url_id, document.leads if document else None)
         self._parts.fetching.release(job)
         self._unfollowed -= 1
+
+    def supply(self, url: str, headers: Sequence[tuple[str, str]], receiver: Receiver) -> None:
+        """Get what a tab asks for."""
+        self._parts.rendering.supply(url, headers, receiver)
 
     def add(self, url: str) -> None:
         """Audit a URL that no page need link."""
@@ -183,17 +189,20 @@ class Crawl:
         if answered := self._record(job, answer):
             self.follow(answered)
 
-    def _host_down(self, detail: str) -> None:
-        self.stop("host_down", detail)
+    def _start(self, seeding: Seeding) -> Errand[None]:
+        if (yield from self._parts.session.start()):
+            seeding.start()
 
     def _resume(self) -> Errand[None]:
         parts = self._parts
         self._vigil.start()
         parts.fetching.is_seeding = False
-        if self._facts.get("has_cookies"):
+        if not (yield from parts.session.start()):
+            return
+        if self._facts.get("has_cookies") and not parts.policy.options.login_url:
             # Cookies are never stored, so get them as a visitor would: at the seed.
             self._unfollowed += 1
-            for seed in parts.policy.options.seed_urls[:_SEEDS_FOR_COOKIES]:
+            for seed in parts.policy.web_seeds[:_SEEDS_FOR_COOKIES]:
                 yield from errands.chase(parts.policy, Kind.PROBE, seed)
             self._unfollowed -= 1
         parts.results.ask_failures_again()
@@ -209,7 +218,7 @@ class Crawl:
     def _after_seeding(self) -> None:
         parts = self._parts
         self._seeding, parts.fetching.is_seeding = None, False
-        parts.fetching.reads_sitemaps = self._facts.get("sitemap_seed", False)
+        parts.tasks.reads_sitemaps = self._facts.get("sitemap_seed", False)
         if parts.policy.options.max_pages is None:
             parts.following.open_next_layer()
 
@@ -234,7 +243,7 @@ class Crawl:
         if parts.frontier.size or parts.following.open_next_layer() or self._start_sitemaps():
             return True
         if outage := self._vigil.announced_outage:
-            self._host_down(outage)
+            self.stop("host_down", outage)
         self._is_done = True
         return False
 

@@ -6,16 +6,16 @@ frontier and the gate like any other, so every limit holds for them too.
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.policy import Policy
 from linkspider.core import limits, redirects, urls
-from linkspider.core.records import Kind, Visit
+from linkspider.core.records import Kind, Resource, Visit
 from linkspider.core.redirects import Hop
-from linkspider.core.verdicts import Outcome, Verdict
+from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
 from linkspider.frontier.jobs import Job
 from linkspider.frontier.layers import Frontier
 
@@ -41,6 +41,10 @@ class Step(Job):
     jar: Cookies | None = None  # in place of the run's
     once: bool = False  # no retries
     is_pulse: bool = False  # goes to a host that is held for an outage
+    keeps_body: bool = False  # for a tab
+    headers: tuple[tuple[str, str], ...] = ()  # beside the usual ones
+    body: bytes | None = None  # to POST
+    page: Resource | None = None  # to render
     not_before: float = 0.0
     errand: Errand[None] | None = None
 
@@ -58,21 +62,29 @@ def advance(errand: Errand[None], frontier: Frontier, answer: Answer | None = No
         frontier.push_urgent(step)
 
 
-def chase(policy: Policy, kind: Kind, url: str, jar: Cookies | None = None) -> Errand[list[Answer]]:
+def chase(
+    policy: Policy,
+    kind: Kind,
+    url: str,
+    jar: Cookies | None = None,
+    step: Callable[[str], Step] | None = None,
+) -> Errand[list[Answer]]:
     """Ask a URL and each one that it redirects to, as a browser does."""
     answers: list[Answer] = []
     asked: list[tuple[str, list[str]]] = []
     while True:
-        refusal = policy.rule(url).refusal
-        # The options choose among links. A host's rules are read wherever it keeps them.
-        if refusal and not (kind is Kind.ROBOTS and urls.is_web(url)):
+        refusal = skipped(Reason.SCHEME) if url.startswith(urls.FILE) else policy.rule(url).refusal
+        # The options choose among links. Rules and sign-in pages are read wherever they are.
+        if refusal and not (kind in (Kind.ROBOTS, Kind.LOGIN) and urls.is_web(url)):
             return [*answers, Answer.unasked(url, refusal)]
         state = (url, jar.pairs(url) if jar else [])
         # A second pass with the same cookies may still differ, if the server keeps the state.
         if len(answers) > limits.REDIRECTS or asked.count(state) == 2:
             return [*answers[:-1], answers[-1]._replace(outcome=redirects.endless(hops(answers)))]
         asked.append(state)
-        answers.append((yield Step(kind, url, jar=jar, once=kind is Kind.PROBE)))
+        answers.append(
+            (yield step(url) if step else Step(kind, url, jar=jar, once=kind is Kind.PROBE))
+        )
         visit, outcome, *_ = answers[-1]
         if outcome.verdict is not Verdict.REDIRECT:
             return answers

@@ -11,18 +11,20 @@ from itertools import count
 from linkspider.audit import manners, reuse
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Answer, Step
-from linkspider.audit.headers import Headers
 from linkspider.audit.meter import Meter
 from linkspider.audit.origins import Origins
 from linkspider.audit.outages import Outages
 from linkspider.audit.policy import Policy
+from linkspider.audit.rendering import Rendering
+from linkspider.audit.session import Session
+from linkspider.audit.tasks import Tasks
 from linkspider.core import retries, urls, verdicts
 from linkspider.core.errors import LinkspiderError
-from linkspider.core.records import Fault, Kind, Read, Task, Visit
+from linkspider.core.records import Fault, Kind, Task, Visit
 from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.frontier.dispatch import Dispatcher
 from linkspider.frontier.gate import Host
-from linkspider.frontier.jobs import CHECKS, Job
+from linkspider.frontier.jobs import BROWSER, CHECKS, Job
 from linkspider.store.results import Earlier, Results
 
 # Settling URLs that need no request must not keep the event loop from those in flight.
@@ -38,14 +40,18 @@ class Fetching:
         origins: Origins,
         outages: Outages,
         meter: Meter,
+        session: Session,
+        rendering: Rendering,
+        tasks: Tasks,
         settle: Callable[[Job, Answer], None],
     ) -> None:
         """`settle` takes each job that is answered with no further request."""
         self._policy, self._dispatcher, self._frontier = policy, dispatcher, dispatcher.frontier
         self._results, self._settle = results, settle
         self._origins, self._outages, self._meter = origins, outages, meter
-        self._headers = Headers(policy.options)
         self._reuse = reuse.Reuse(policy, results)
+        self._session, self._rendering = session, rendering
+        self._tasks = tasks
         self._conditional: dict[int, Earlier] = {}  # by ticket
         self._tickets = count(1)
         self._out: dict[int, Job] = {}  # by ticket
@@ -53,7 +59,6 @@ class Fetching:
         self.cookies = Cookies()
         self.taken: set[int] = set()  # URLs that have left their lane, and have no answer yet
         self.is_seeding = True
-        self.reads_sitemaps = False
         self.was_cut_short = False
 
     def next_task(self) -> Task | None:
@@ -87,8 +92,13 @@ class Fetching:
             raise LinkspiderError(
                 f"this machine ran short ({visit.detail}); lower concurrency, or raise ulimit -n"
             )
+        if job.kind is Kind.RENDER:
+            return job, Answer(visit, verdicts.OK)
         self._meter.note(job, visit, self._policy.is_internal(job.host))
         earlier = self._conditional.pop(visit.ticket, None)
+        if self._session.doubts(job, visit):
+            self._session.take(job, Answer(visit, verdicts.judge(visit, internal=True)))
+            return None
         if visit.status in self._policy.options.host_rule(job.host).accept:
             self._learn(host, job, replace(visit, status=200, retry_after=None))
             return job, Answer(visit, verdicts.OK)
@@ -115,7 +125,7 @@ class Fetching:
                 job, time.monotonic() + retries.backoff(job.attempts, random.random())
             )
             return None
-        return job, answer
+        return None if self._rendering.take(job, answer) else (job, answer)
 
     def release(self, job: Job) -> None:
         self._frontier.release(job.layer)
@@ -132,9 +142,11 @@ class Fetching:
 
     def _may_ask(self, host: Host, job: Job, now: float) -> bool:
         """If not, the job has been settled or parked."""
-        if isinstance(job, Step) and job.is_pulse and not host.given_up:
+        if job.host in ("", BROWSER) or (
+            isinstance(job, Step) and job.is_pulse and not host.given_up
+        ):
             return True
-        if cached := self._reuse.cached(job):
+        if cached := self._rendering.answer_for(job) or self._reuse.cached(job):
             self._settle(job, cached)
             return False
         if host.given_up:
@@ -145,7 +157,7 @@ class Fetching:
                 last = last._replace(outcome=outcome._replace(detail=detail))
             self._settle(job, last or Answer.unasked(job.url, outcome))
             return False
-        if self._outages.holds(job.host):
+        if self._outages.holds(job.host) or self._session.holds(job) or self._rendering.holds(job):
             self._frontier.park(job)
             return False
         origin = self._origins.get(urls.origin(job.url))
@@ -157,7 +169,7 @@ class Fetching:
             ):
                 self._frontier.park(job)
                 return False
-            if objection := origin.robots.objection(job.url):
+            if job.kind is not Kind.LOGIN and (objection := origin.robots.objection(job.url)):
                 self._last_try.pop(job, None)
                 self._settle(
                     job, Answer.unasked(job.url, verdicts.skipped(Reason.ROBOTS, objection))
@@ -168,7 +180,8 @@ class Fetching:
                 host.rest(now)  # from the request for robots.txt
                 self._frontier.push_urgent(job)
                 return False
-        wants_probe = job.kind is Kind.LINK and not origin.probed and not self.is_seeding
+        is_link = job.kind is Kind.LINK and not (isinstance(job, Step) and job.keeps_body)
+        wants_probe = is_link and not origin.probed and not self.is_seeding
         if wants_probe and self._policy.is_internal(job.host):
             return self._wait_for(Kind.PROBE, job)
         return True
@@ -179,22 +192,13 @@ class Fetching:
         return False
 
     def _task(self, job: Job) -> Task:
-        ticket, url = next(self._tickets), job.url
+        ticket = next(self._tickets)
         self._out[ticket] = job
         self._last_try.pop(job, None)
-        if job.kind is Kind.LINK:
-            read = self._policy.read(url)
-            sign = self.is_seeding or self._origins.get(urls.origin(url)).has_error_page
-            sitemaps = read is Read.LINKS and (self.is_seeding or self.reads_sitemaps)
-        else:
-            read = Read.STATUS if isinstance(job, Step) and job.is_pulse else Read.LINKS
-            sign, sitemaps = job.kind is Kind.PROBE, job.kind is Kind.SITEMAP
-        headers = self._headers.of(url, self._jar(job))
-        if earlier := self._reuse.to_revalidate(job, needs_signature=sign):
+        task, earlier = self._tasks.make(ticket, job, self._jar(job), self.is_seeding)
+        if earlier:
             self._conditional[ticket] = earlier
-            headers += reuse.conditions(earlier)
-        reach, strip = self._policy.reach(job.host), self._policy.options.strip_params
-        return Task(ticket, job.kind, url, read, reach, headers, sitemaps, sign, strip)
+        return task
 
     def _learn(self, host: Host, job: Job, visit: Visit) -> None:
         manners.doubt_lasting_fault(host, visit)

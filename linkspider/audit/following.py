@@ -7,6 +7,7 @@ from linkspider.audit.policy import Policy
 from linkspider.core import limits, packing
 from linkspider.core.records import PAGE_FORMATS, UNLINKED, Leads
 from linkspider.core.routes import Route
+from linkspider.core.sessions import is_sign_out_text
 from linkspider.frontier.lanes import Lane
 from linkspider.frontier.seen import Seen
 from linkspider.store.contents import Contents
@@ -27,7 +28,7 @@ class Following:
     ) -> None:
         self._options, self._seen, self._door = policy.options, seen, door
         self._results, self._contents, self.due = results, contents, due
-        self.pages = 0
+        self._policy, self.pages = policy, 0
         # Documents deeper than this wait. The seeds wait until the scope is known, and under
         # max_pages each layer waits until it is whole, so that it can be cut in URL order.
         self._open_depth = -1
@@ -55,6 +56,11 @@ class Following:
                 return
             self.pages += 1
         self._results.mark_followed(url_id, depth)
+        if self._policy.has_session and onward.content_id is not None:
+            links = self._contents.links(onward.content_id)
+            self._policy.sign_outs |= {
+                link.url for link in links if is_sign_out_text(link.text) and link.url != onward.url
+            }
         if leads is None:
             assert onward.content_id is not None
             leads = packing.leads(onward.url, self._contents.links(onward.content_id))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from w3lib.http import basic_auth_header
 
-from linkspider.audit.cookies import Cookies, site_of
+from linkspider.audit.cookies import Cookies, is_secure, site_of
 from linkspider.core import urls
 from linkspider.core.scope import Domains
 from linkspider.fetch import codings
 from linkspider.options import Options
+from linkspider.options.cookies import Cookie
 
 _ACCEPT = (
     "text/html,application/xhtml+xml,application/xml;q=0.9,"
@@ -27,9 +30,10 @@ class Headers:
             ("Accept-Language", "en-US,en;q=0.9"),
         )
         self._secret = _fields(*_authorization(options.auth), *options.header)
-        self._cookies = [f"{name}={value}" for name, value in options.cookie]
+        self._cookies = [(f"{cookie.name}={cookie.value}", cookie) for cookie in options.cookie]
         if "cookie" in self._secret:
-            self._cookies += self._secret.pop("cookie")[1].split("; ")
+            pairs = self._secret.pop("cookie")[1].split("; ")
+            self._cookies += [(pair, Cookie(*pair.partition("=")[::2])) for pair in pairs]
         self._host_rule = options.host_rule
         self._sites = {site_of(url) for url in options.seed_urls} | {
             site_of(f"http://{name}/") for name in options.allow_domains
@@ -37,22 +41,29 @@ class Headers:
         self._allowed = Domains(options.allow_domains)
         self._logins: dict[str, Fields] = {}  # for each seed's host, with no "www."
         self._typed_as_http: set[str] = set()
-        for seed in options.seed:
+        seeds = [seed for seed in options.seed if seed.url.startswith(urls.WEB)]
+        for seed in seeds:
             host = urls.without_www(urls.host(seed.url))
             self._logins.setdefault(host, {}).update(_fields(*_authorization(seed.login)))
             if seed.url.startswith("http:"):
                 self._typed_as_http.add(host)
-        self._all_http = all(seed.url.startswith("http:") for seed in options.seed)
+        self._all_http = bool(seeds) and all(seed.url.startswith("http:") for seed in seeds)
 
-    def of(self, url: str, jar: Cookies) -> list[tuple[str, str]]:
-        fields, cookies = dict(self._common), jar.pairs(url)
+    def of(
+        self, url: str, jar: Cookies, extra: Iterable[tuple[str, str]] = ()
+    ) -> list[tuple[str, str]]:
+        fields, cookies = self._common | _fields(*extra), jar.pairs(url)
         if (login := self._trust(url)) is not None:
             fields |= self._secret | login
             renewed = {pair.partition("=")[0] for pair in cookies}
-            cookies = [p for p in self._cookies if p.partition("=")[0] not in renewed] + cookies
+            cookies = [
+                pair
+                for pair, cookie in self._cookies
+                if cookie.name not in renewed and cookie.belongs(*_place(url))
+            ] + cookies
         elif cookies and site_of(url) in self._sites:
             # The site may set the user's cookie again, for more ports and subdomains than we trust.
-            secret = {pair.partition("=")[0] for pair in self._cookies}
+            secret = {cookie.name for _, cookie in self._cookies}
             cookies = [pair for pair in cookies if pair.partition("=")[0] not in secret]
         if (own := self._host_rule(urls.host(url)).header) and (
             url.startswith("https:") or self._all_http
@@ -70,6 +81,10 @@ class Headers:
         if site in self._logins:
             return self._logins[site] if secure or site in self._typed_as_http else None
         return {} if host in self._allowed and (secure or self._all_http) else None
+
+
+def _place(url: str) -> tuple[str, str, bool]:
+    return urls.split_host(urls.host(url))[0], urls.path(url), is_secure(url)
 
 
 def _fields(*pairs: tuple[str, str]) -> Fields:

@@ -23,7 +23,7 @@ class Meter:
 
     def note(self, job: Job, visit: Visit, internal: bool) -> None:
         totals = self.totals
-        requests, host = totals["requests"], job.host if internal else "external"
+        requests, host = totals["requests"], (job.host or "files") if internal else "external"
         if internal and host not in requests and len(requests) >= _NAMED_HOSTS:
             host = "other"
         requests[host] = requests.get(host, 0) + 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from linkspider.audit.door import Door
 from linkspider.audit.errands import Answer
@@ -13,6 +14,9 @@ from linkspider.audit.origins import Origins
 from linkspider.audit.outages import Outages
 from linkspider.audit.policy import Policy
 from linkspider.audit.recording import Recording
+from linkspider.audit.rendering import Rendering
+from linkspider.audit.session import Session
+from linkspider.audit.tasks import Tasks
 from linkspider.frontier.dispatch import Dispatcher
 from linkspider.frontier.gate import Gate, Throttle
 from linkspider.frontier.jobs import Job
@@ -38,7 +42,7 @@ class Parts:
         seen: Seen,
         throttle: Throttle,
         settle: Callable[[Job, Answer], None],
-        host_down: Callable[[str], None],
+        stop: Callable[[str, str], None],
     ) -> None:
         self.run, self.policy, self.seen = run, policy, seen
         self.claims = Claims(db, run.id)
@@ -57,10 +61,22 @@ class Parts:
         self.following = Following(policy, seen, self.door, self.results, contents, due)
         self.recording = Recording(policy, seen, self.results, contents)
         self.origins = Origins(policy, self.dispatcher, self.errands)
-        self.outages = Outages(policy, self.frontier, self._ask_again, host_down)
+        self.outages = Outages(policy, self.frontier, self._ask_again, partial(stop, "host_down"))
         self.meter = Meter(run.facts)
+        self.session = Session(policy, self.frontier, settle, stop)
+        self.rendering = Rendering(policy, self.frontier, settle)
+        self.tasks = Tasks(policy, self.results, self.origins, self.session, self.rendering)
         self.fetching = Fetching(
-            policy, self.dispatcher, self.results, self.origins, self.outages, self.meter, settle
+            policy,
+            self.dispatcher,
+            self.results,
+            self.origins,
+            self.outages,
+            self.meter,
+            self.session,
+            self.rendering,
+            self.tasks,
+            settle,
         )
 
     def remark(self, text: str) -> None:

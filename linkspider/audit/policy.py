@@ -8,11 +8,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from linkspider import extract
-from linkspider.core import addresses, urls
-from linkspider.core.records import Reach, Read, Visit
+from linkspider.core import addresses, sessions, urls
+from linkspider.core.records import Reach, Read, Setup, Visit
+from linkspider.core.rewrites import Rewrite
 from linkspider.core.scope import Scope
 from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
 from linkspider.frontier.gate import Pace
+from linkspider.frontier.jobs import BROWSER
+from linkspider.local.selection import Local
+from linkspider.local.tree import url_of
 from linkspider.options import Options
 from linkspider.store.runs import Run
 
@@ -24,38 +28,70 @@ class Ruling(NamedTuple):
 
 
 class Policy:
-    def __init__(self, options: Options, run: Run) -> None:
-        self.options, self._facts = options, run.facts
-        self._typed = Scope(options.scope, options.seed_urls, options.allow_domains)
-        self._seed_hosts = {urls.host(url) for url in options.seed_urls}
+    def __init__(self, options: Options, run: Run, setup: Setup, local: Local | None) -> None:
+        self.options, self._facts, self.setup, self.local = options, run.facts, setup, local
+        self.rewrite = Rewrite(options.strip_params, options.remap)
+        self.web_seeds = [url for url in options.seed_urls if url.startswith(urls.WEB)]
+        self._typed = Scope(options.scope, self.web_seeds, options.allow_domains)
+        self._seed_hosts = {urls.host(url) for url in self.web_seeds}
+        self.has_session = bool(options.login_url or options.cookie)
+        self.sign_outs: set[str] = set()  # known by their links' text
+        # All that decides what is stored for a body, but for how much of it is wanted.
+        self._reader = " ".join(
+            [*sorted(options.strip_params), *map(" ".join, options.remap), *setup.plugins]
+            + ["pdf"] * setup.documents
+            + ["render"] * options.render
+        )
         self.set_scope(run.facts.get("adopted", ()))
 
     def set_scope(self, adopted: Iterable[str]) -> None:
         """The seeds' scope, and that of these URLs which they redirect to."""
         options = self.options
-        self.scope = Scope(options.scope, [*options.seed_urls, *adopted], options.allow_domains)
-        self._facts["scope"] = self.scope.describe()
+        self.scope = Scope(options.scope, [*self.web_seeds, *adopted], options.allow_domains)
+        self._facts["scope"] = self.scope.describe() + (
+            list(map(url_of, self.local.tree.named)) if self.local else []
+        )
 
     def is_internal(self, host: str) -> bool:
-        return self.scope.is_internal(host)
+        return not host or self.scope.is_internal(host)
+
+    def seeds(self) -> list[str]:
+        web = (urls.strip_params(url, self.options.strip_params) for url in self.web_seeds)
+        files = (
+            (url for url in self.local.pages if not self.rule(url).refusal) if self.local else ()
+        )
+        return list(dict.fromkeys([*web, *files]))
 
     def rule(self, url: str, is_seed: bool = False) -> Ruling:
         options = self.options
-        if not urls.is_web(url):
+        is_file = self.local is not None and self.local.holds(url)
+        if not is_file and not urls.is_web(url):
             return Ruling(False, False, self._refusal_of_non_web(url))
         internal = self.is_internal(urls.host(url))
         if _matches(options.exclude, url):
             return Ruling(internal, False, skipped(Reason.EXCLUDED, "it matches exclude"))
+        if self.has_session and not is_seed and not is_file and self._signs_out(url, internal):
+            return Ruling(internal, False, skipped(Reason.EXCLUDED, "it would end the session"))
         if not internal:
             return Ruling(
                 False, False, skipped(Reason.EXTERNAL) if options.external == "skip" else None
             )
         followable = (
-            self.scope.covers(url)
+            self._covers(url)
             and not _matches(options.no_crawl, url)
             and (is_seed or not options.include or _matches(options.include, url))
         )
         return Ruling(True, followable, None)
+
+    def _covers(self, url: str) -> bool:
+        return self.local.covers(url) if self.local and url[0] == "f" else self.scope.covers(url)
+
+    def _signs_out(self, url: str, internal: bool) -> bool:
+        may_end_it = internal or self._is_login_host(urls.host(url))
+        return may_end_it and (url in self.sign_outs or sessions.is_sign_out_url(urls.target(url)))
+
+    def _is_login_host(self, host: str) -> bool:
+        return self.options.login_url is not None and host == urls.host(self.options.login_url)
 
     def _refusal_of_non_web(self, url: str) -> Outcome:
         flaw = urls.flaw(url)
@@ -67,7 +103,7 @@ class Policy:
 
     def read(self, url: str) -> Read:
         """By the URL alone, never by the link that found it."""
-        if self.scope.covers(url):
+        if self._covers(url):
             return Read.LINKS
         fragments = self.options.fragments
         wanted = fragments == "all" or (
@@ -77,7 +113,7 @@ class Policy:
 
     def reader(self, url: str) -> str:
         """All that decides what is stored for a body."""
-        return " ".join([str(extract.VERSION), self.read(url), *sorted(self.options.strip_params)])
+        return f"{extract.VERSION} {self.read(url)} {self._reader}"
 
     def made_up_url(self, beside: str) -> str:
         return self.scope.made_up_path(beside, f"linkspider-0{secrets.token_hex(6)}")
@@ -88,6 +124,8 @@ class Policy:
 
     def pace(self, host: str) -> Pace:
         options = self.options
+        if host in ("", BROWSER):
+            return Pace(self.setup.tabs if host else options.concurrency)
         limit = options.per_host if self.is_internal(host) else options.per_external_host
         rule = options.host_rule(host)
         return Pace(
@@ -99,7 +137,11 @@ class Policy:
 
     def reach(self, host: str) -> Reach:
         """A host that a seed redirects to stays guarded: its owner chose it, and not our user."""
-        if self.options.private == "check" or self._typed.is_internal(host):
+        if (
+            self.options.private == "check"
+            or self._typed.is_internal(host)
+            or self._is_login_host(host)
+        ):
             return Reach.ANY
         seeds_are_private = self._facts.get("private_seeds", False)
         return (
@@ -117,10 +159,9 @@ class Policy:
     def location(self, visit: Visit) -> str:
         """The identity of the URL that a redirect leads to."""
         text = visit.location or ""
-        return self.stripped(urls.identity(text.partition("#")[0])) if urls.parse(text) else text
-
-    def stripped(self, url: str) -> str:
-        return urls.strip_params(url, self.options.strip_params)
+        return (
+            self.rewrite.apply(urls.identity(text.partition("#")[0])) if urls.parse(text) else text
+        )
 
 
 def _matches(patterns: tuple[re.Pattern[str], ...], url: str) -> bool:

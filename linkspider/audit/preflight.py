@@ -7,12 +7,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from linkspider import plugins
 from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.core.records import Setup
 from linkspider.fetch.proxies import Proxies
 from linkspider.options import Options
 from linkspider.options.loading import home
 from linkspider.reports import files
+from linkspider.visit import abilities, browser
 
 # The store, the reports, the event loop and Python's own.
 _OTHER_FILES = 30
@@ -44,7 +46,18 @@ def setup(options: Options) -> Setup:
 
         connection.check(options.redis)
     authorities = _authorities(options.ca_file) if options.ca_file else None
-    return Setup(options.timeout, authorities, options.insecure, options.proxy)
+    # With no worker of its own, an audit that uses Redis needs no browser here.
+    if options.render and (options.workers or not options.redis) and (lack := browser.lack()):
+        raise UsageError(lack)
+    return Setup(
+        options.timeout,
+        authorities,
+        options.insecure,
+        options.proxy,
+        options.tabs * options.render,
+        abilities.reads_documents(),
+        plugins.installed().readers,
+    )
 
 
 def _authorities(path: Path) -> str:

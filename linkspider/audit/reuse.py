@@ -9,7 +9,7 @@ from linkspider.audit.errands import Answer
 from linkspider.audit.policy import Policy
 from linkspider.core import verdicts
 from linkspider.core.records import Visit
-from linkspider.extract.responses import looks_like_sitemap
+from linkspider.extract.bodies import looks_like_sitemap
 from linkspider.frontier.jobs import Job
 from linkspider.store.results import Earlier, Results
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from linkspider.audit.parts import Parts
-from linkspider.core import urls
+from linkspider.core import packing, urls
 from linkspider.core.records import SITEMAP_FORMATS, Visit
 from linkspider.core.redirects import Hop
 from linkspider.core.routes import Route
+from linkspider.core.signatures import Signature
 from linkspider.core.verdicts import PERMANENT, Reason, Verdict
 from linkspider.store.chains import Chain
 
 _TRUST = "; ca_file trusts an authority of your own, and insecure=yes trusts anything"
 _ADVICE: dict[Reason | None, str] = {
     Reason.ROBOTS: "; if the site is yours, robots=ignore overrides that",
-    Reason.AUTH_REQUIRED: "; pass auth, cookie or header",
+    Reason.AUTH_REQUIRED: "; pass auth, cookie, header or login_url",
     Reason.TLS: _TRUST,
     Reason.TLS_CHAIN: _TRUST,
 }
@@ -22,9 +23,7 @@ _ADVICE: dict[Reason | None, str] = {
 class Seeding:
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self._seeds = list(
-            dict.fromkeys(map(parts.policy.stripped, parts.policy.options.seed_urls))
-        )
+        self._seeds = parts.policy.seeds()
         self._chains = {seed: [Hop(seed, None)] for seed in self._seeds}  # by their latest URL
 
     def start(self) -> None:
@@ -32,7 +31,14 @@ class Seeding:
 
     def note(self, visit: Visit) -> None:
         """Widen the scope for now, so that the target of a seed's redirect is read."""
-        if visit.location is None or visit.url not in self._chains:
+        if visit.url not in self._chains:
+            return
+        if _is_shell(visit) and not self._parts.policy.options.render:
+            self._parts.remark(
+                f"{visit.url} has scripts and no links to follow. If its scripts add them,"
+                " render=yes (--render) will see them."
+            )
+        if visit.location is None:
             return
         policy, target = self._parts.policy, self._parts.policy.location(visit)
         if urls.is_web(target) and target not in self._chains:
@@ -53,6 +59,8 @@ class Seeding:
             leaves = urls.is_web(end) and not policy.scope.covers(end)
             if failure := _failure(chain, leaves):
                 failures.append(failure)
+                continue
+            if end.startswith(urls.FILE):
                 continue
             working.append(end)
             if leaves:
@@ -75,6 +83,13 @@ class Seeding:
             ] + f" (and {len(failures) - 1:,} more seeds failed)" * (len(failures) > 1)
 
 
+def _is_shell(visit: Visit) -> bool:
+    if not (visit.document and visit.signature and Signature.parse(visit.signature).shell):
+        return False
+    clicks = (link.url for link in packing.links(visit.document.links) if link.element == "a[href]")
+    return not any(url != visit.url and url.startswith(urls.origin(visit.url)) for url in clicks)
+
+
 def _may_adopt(hops: list[Hop]) -> bool:
     return urls.same_site(hops[0].url, hops[-1].url) or all(
         h.status in PERMANENT for h in hops[:-1]
@@ -86,8 +101,8 @@ def _failure(chain: Chain, leaves_scope: bool) -> str | None:
     seed, end = chain.hops[0].url, chain.hops[-1].url
     if leaves_scope and not _may_adopt(chain.hops):
         return (
-            f"the seed {seed} redirects out of its scope, to {end};"
-            " if that is the site, make it the seed; if it asks to sign in, pass cookie or auth"
+            f"the seed {seed} redirects out of its scope, to {end}; if that is the site,"
+            " make it the seed; if it asks to sign in, pass login_url, cookie or auth"
         )
     if chain.end.verdict is Verdict.OK:
         return None

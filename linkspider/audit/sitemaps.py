@@ -40,7 +40,7 @@ class Sitemaps:
         robots, source = (yield from self._parts.origins.robots(origin)), f"{origin}/robots.txt"
         links = [
             Link(
-                url.partition("#")[0],
+                self._parts.policy.rewrite.apply(url.partition("#")[0]),
                 "",
                 urls.without_userinfo(href),
                 "robots[sitemap]",
@@ -80,7 +80,7 @@ class Sitemaps:
                 link for link in document.links if urls.is_web(link.url) and covers(link.url)
             ]
         url_id = parts.seen.claim(url).id
-        packed = packing.pack(url, document, parts.policy.options.strip_params)
+        packed = packing.pack(url, document)
         content_id = parts.recording.save(packed, parts.errands.earlier_listing(url_id))
         parts.errands.add_listing(url_id, content_id)
         if document.format is Format.SITEMAP:

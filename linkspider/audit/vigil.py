@@ -30,7 +30,7 @@ class Vigil:
 
     def note(self, job: Job, answer: Answer) -> None:
         parts, (verdict, reason, detail) = self._parts, answer.outcome
-        if not self._is_started or not parts.policy.is_internal(job.host):
+        if not self._is_started or not job.host or not parts.policy.is_internal(job.host):
             return
         if verdict is Verdict.OK and not parts.outages.watches(job.host):
             working = self._facts.setdefault("working_urls", [])

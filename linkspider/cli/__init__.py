@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from linkspider import __version__
-from linkspider.cli import check, diff, report, runs, serve, why, worker
+from linkspider.cli import check, diff, fix, report, runs, serve, why, worker
 from linkspider.cli.parser import Parser
 from linkspider.core.errors import LinkspiderError
 from linkspider.reports import terminal
@@ -15,7 +15,7 @@ def main() -> int:
     parser = Parser(prog="linkspider", description="A recursive link auditor.")
     parser.add_argument("--version", action="version", version=f"linkspider {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in (check, runs, report, diff, why, serve, worker):
+    for command in (check, fix, runs, report, diff, why, serve, worker):
         command.add_to(commands)
     try:
         return parser.dispatch(sys.argv[1:], commands.choices)

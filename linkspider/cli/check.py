@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import argparse
+from typing import TYPE_CHECKING
 
 from linkspider import __version__
 from linkspider.cli.parser import Commands
-from linkspider.options import SPECS, load, values
+from linkspider.options import SPECS, Options, load, values
 from linkspider.options.definition import Spec
+
+if TYPE_CHECKING:
+    from linkspider.audit.audit import Audit
 
 _EPILOG = """\
 A list option may be repeated. TIME is 90, 90s, 15m, 2h or 7d. A secret may be env:NAME or
@@ -24,7 +28,12 @@ def add_to(commands: Commands) -> None:
         description="Follow the links from each SEED, and report the dead ones with their pages.",
         epilog=_EPILOG,
     )
-    parser.add_argument("seeds", nargs="*", metavar="SEED", help=SPECS["seed"].help)
+    add_options(parser, "SEED", SPECS["seed"].help)
+    parser.set_defaults(run=run)
+
+
+def add_options(parser: argparse.ArgumentParser, seed: str, help: str) -> None:
+    parser.add_argument("seeds", nargs="*", metavar=seed, help=help)
     parser.add_argument("--version", action="version", version=f"linkspider {__version__}")
     parser.add_argument(
         "-v",
@@ -46,11 +55,17 @@ def add_to(commands: Commands) -> None:
             help=argparse.SUPPRESS if name == "seed" else spec.help + _default(spec),
             **({"nargs": "?", "const": "yes"} if is_switch else {}),  # type: ignore[arg-type]
         )
-    parser.set_defaults(run=run)
 
 
 def run(parsed: argparse.Namespace) -> int:
-    options = load(_arguments(parsed))
+    return carry_out(options_of(parsed), parsed).exit_code
+
+
+def options_of(parsed: argparse.Namespace) -> Options:
+    return load(_arguments(parsed))
+
+
+def carry_out(options: Options, parsed: argparse.Namespace, **settings: object) -> Audit:
     from linkspider import standalone
     from linkspider.audit import signals
     from linkspider.audit.audit import Audit
@@ -58,7 +73,8 @@ def run(parsed: argparse.Namespace) -> int:
     audit = Audit(options)
     signals.stop_on_signals(audit)
     level = {"LOG_LEVEL": "INFO" if parsed.verbose == 1 else "DEBUG"} if parsed.verbose else {}
-    return standalone.run(audit, **level)
+    standalone.run(audit, **level, **settings)
+    return audit
 
 
 def _arguments(parsed: argparse.Namespace) -> dict[str, list[str]]:
@@ -66,10 +82,14 @@ def _arguments(parsed: argparse.Namespace) -> dict[str, list[str]]:
     seeds = [*parsed.seeds, *arguments.pop("seed", ())]
     for name, given in arguments.items():
         # In `--insecure example.com`, the word after the switch is a seed.
-        if SPECS[name].parse is values.switch and set(given[-1]) & set(".:/@"):
+        if SPECS[name].parse is values.switch and _is_seed(given[-1]):
             seeds.append(given[-1])
             given[-1] = "yes"
     return arguments | ({"seed": seeds} if seeds else {})
+
+
+def _is_seed(word: str) -> bool:
+    return not values.is_switch(word) and (bool(set(word) & set(".:/@")) or values.exists(word))
 
 
 def _default(spec: Spec) -> str:

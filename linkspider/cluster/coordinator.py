@@ -7,6 +7,7 @@ import contextlib
 import secrets
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from linkspider import __version__
 from linkspider.cluster import connection, keys, messages
@@ -14,9 +15,10 @@ from linkspider.cluster.connection import Trouble
 from linkspider.cluster.crew import Crew
 from linkspider.cluster.leases import Leases
 from linkspider.cluster.messages import Garbage, Posting
+from linkspider.cluster.pantry import Shelves
 from linkspider.cluster.roster import Roster
 from linkspider.core.errors import LinkspiderError
-from linkspider.core.records import Setup, Task, Visit
+from linkspider.core.records import Resource, Setup, Task, Visit
 
 _RECONCILE_SECONDS = 1.0
 _PAUSE_SECONDS = 0.25
@@ -31,12 +33,14 @@ class Coordinator:
         setup: Setup,
         roster: Roster,
         deliver: Callable[[list[Visit]], Awaitable[None]],
+        supply: Callable[[str, list[tuple[str, str]], Callable[[Resource | None], None]], None],
     ) -> None:
         self._url, self._roster, self._deliver = url, roster, deliver
         # Each process of a resumed run has keys of its own, as its lease numbers start again.
         self._posting = Posting(secrets.token_hex(8), run, __version__, messages.PROTOCOL)
         self._keys = keys.of(self._posting.id)
         self._setup = messages.encode_setup(setup)
+        self._supply, self._shelves = supply, Shelves(self._posting.id)
         self._leases = Leases(setup.timeout)
         self._redis = connection.connect(url, waits=False)
         self._has_unsent = asyncio.Event()
@@ -93,13 +97,14 @@ class Coordinator:
             self._reconciled = 0.0
         if self._leases.unsent:
             self._has_unsent.set()
-        if visits:
+        if visits or batch:
             await self._deliver(visits)
+        await self._shelves.stock(self._redis)
 
     async def _keep_alive(self) -> None:
         posting = messages.encode(self._posting)
         for data in await self._redis.eval(
-            keys.KEEP_ALIVE, 4, keys.AUDITS, *self._keys, posting, self._setup
+            keys.KEEP_ALIVE, 5, keys.AUDITS, *self._keys, posting, self._setup
         ):
             with contextlib.suppress(*Garbage):
                 self._leases.waits(messages.lease_of(data), time.monotonic())
@@ -116,6 +121,8 @@ class Coordinator:
         for number in parcel.holds:
             if (waited := leases.hold(number, parcel.worker, now)) is not None:
                 self._roster.waited(waited)
+        for url, headers in parcel.wants:
+            self._supply(url, headers, partial(self._shelves.put, url))
         for number in parcel.returns:
             leases.take_back(number, now)
         return [visit for each in parcel.visits if (visit := leases.settle(*each, now))]

@@ -19,8 +19,12 @@ def setup(audit: str) -> str:
     return f"linkspider:{audit}:setup"
 
 
-def of(audit: str) -> tuple[str, str, str]:
-    return setup(audit), tasks(audit), parcels(audit)
+def resources(audit: str) -> str:
+    return f"linkspider:{audit}:resources"
+
+
+def of(audit: str) -> tuple[str, ...]:
+    return setup(audit), tasks(audit), parcels(audit), resources(audit)
 
 
 # KEYS: AUDITS, then `of`. ARGV: the posting, the setup. Gives the tasks that still wait.
@@ -37,5 +41,12 @@ return redis.call('LRANGE', KEYS[3], 0, -1)
 PUSH = f"""
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 for _, item in ipairs(ARGV) do redis.call('LPUSH', KEYS[2], item) end
+return redis.call('EXPIRE', KEYS[2], {LIFE_SECONDS})
+"""
+
+# KEYS: setup, resources. ARGV: a URL, its resource.
+SHELVE = f"""
+if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+redis.call('HSET', KEYS[2], ARGV[1], ARGV[2])
 return redis.call('EXPIRE', KEYS[2], {LIFE_SECONDS})
 """

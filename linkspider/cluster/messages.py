@@ -18,18 +18,21 @@ from linkspider.core.records import (
     Cut,
     Fault,
     Format,
+    Keep,
     Kind,
     Leads,
     Packed,
     Reach,
     Read,
+    Resource,
     Setup,
     Task,
     Visit,
 )
+from linkspider.core.rewrites import Rewrite
 
 # Raise the first number with any change to a Task, a Visit, a Setup or a Parcel.
-PROTOCOL = f"1.{extract.VERSION}"
+PROTOCOL = f"2.{extract.VERSION}"
 # What a decoder raises on bytes that are not ours.
 Garbage = (ValueError, TypeError, KeyError, AttributeError)
 
@@ -54,6 +57,7 @@ class Parcel:
     returns: list[int] = field(default_factory=list)  # leases that it did not carry out
     visits: list[tuple[int, Visit]] = field(default_factory=list)
     failure: str | None = None  # ours, not a link's
+    wants: list[tuple[str, list[tuple[str, str]]]] = field(default_factory=list)  # for its tabs
 
 
 def encode(value: object) -> bytes:
@@ -85,7 +89,10 @@ def decode_task(data: bytes) -> tuple[int, Task]:
         read=Read(fields["read"]),
         reach=Reach(fields["reach"]),
         headers=[(name, value) for name, value in fields["headers"]],
-        strip_params=tuple(fields["strip_params"]),
+        rewrite=Rewrite(*fields["rewrite"]),
+        keep=Keep(fields["keep"]),
+        body=fields["body"] and b64decode(fields["body"]),
+        page=_resource(fields["page"]),
     )
     return int(lease), Task(**fields)
 
@@ -97,12 +104,22 @@ def decode_parcel(data: bytes) -> Parcel:
         return Parcel(worker, version, str(fields["refusal"]))
     holds, returns = (list(map(int, fields[name])) for name in ("holds", "returns"))
     visits = [(int(lease), decode_visit(visit)) for lease, visit in fields["visits"]]
-    return Parcel(worker, version, None, holds, returns, visits, fields["failure"])
+    wants = [(str(url), [(str(n), str(v)) for n, v in headers]) for url, headers in fields["wants"]]
+    return Parcel(worker, version, None, holds, returns, visits, fields["failure"], wants)
+
+
+def decode_resource(data: bytes) -> Resource | None:
+    return _resource(orjson.loads(data))
+
+
+def _resource(fields: list[Any] | None) -> Resource | None:
+    return Resource(fields[0], fields[1], b64decode(fields[2])) if fields else None
 
 
 def decode_visit(fields: dict[str, Any]) -> Visit:
     visit = Visit(**fields)
     visit.fault = fields["fault"] and Fault(fields["fault"])
+    visit.resource = _resource(fields["resource"])
     if found := fields["document"]:
         visit.document = Packed(
             Format(found["format"]),
@@ -114,6 +131,7 @@ def decode_visit(fields: dict[str, Any]) -> Visit:
             found["insecure"],
             found["anchors"] and b64decode(found["anchors"]),
             b64decode(found["links"]),
+            found["problems"],
         )
     return visit
 

@@ -8,14 +8,15 @@ from __future__ import annotations
 import logging
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event, Lock, Thread
 from typing import Any
 
 from linkspider import __version__
-from linkspider.cluster import keys, messages
+from linkspider.cluster import keys, messages, pantry
 from linkspider.cluster.connection import Trouble
 from linkspider.cluster.messages import Parcel, Posting
-from linkspider.core.records import Setup, Visit
+from linkspider.core.records import Resource, Setup, Visit
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +64,13 @@ class Postbox:
         with self._lock:
             desk.finished[lease], desk.failure = visit, desk.failure or failure
         self._wake.set()
+
+    async def supply(self, desk: Desk, url: str, headers: list[tuple[str, str]]) -> Resource | None:
+        """For a tab."""
+        assert desk.setup is not None
+        ask = partial(self._push, desk, Parcel(self.worker, __version__, wants=[(url, headers)]))
+        seconds = desk.setup.timeout + _HOLD_SECONDS
+        return await pantry.fetch(self._server, desk.posting.id, url, ask, seconds)
 
     def close(self) -> None:
         self._is_closed = True

@@ -11,3 +11,14 @@ class UsageError(LinkspiderError):
     """Bad input, found before any request."""
 
     exit_code = 2
+
+
+class IncompleteAudit(LinkspiderError):
+    """The audit started, and could not finish. `reason` is that of its run."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.detail}"

@@ -10,17 +10,18 @@ import hashlib
 
 import orjson
 
-from linkspider.core import fragments, traps, urls
+from linkspider.core import fragments, traps
 from linkspider.core.records import EMBEDDED, NOFOLLOW, Document, Leads, Link, Packed
+from linkspider.core.rewrites import Rewrite
 from linkspider.core.zstd import zstd
 
 _compressor = zstd.ZstdCompressor(level=1)
 
 
-def pack(url: str, document: Document, strip_params: tuple[str, ...] = ()) -> Packed:
+def pack(url: str, document: Document, rewrite: Rewrite | None = None) -> Packed:
     links = document.links
-    if strip_params:
-        links = [link._replace(url=urls.strip_params(link.url, strip_params)) for link in links]
+    if rewrite and any(rewrite):
+        links = [link._replace(url=rewrite.apply(link.url)) for link in links]
     listed = orjson.dumps(links, default=tuple)
     anchors = b"" if document.anchors is None else orjson.dumps(document.anchors)
     hasher = hashlib.sha256(
@@ -28,6 +29,8 @@ def pack(url: str, document: Document, strip_params: tuple[str, ...] = ()) -> Pa
     )
     hasher.update(listed)
     hasher.update(anchors)
+    if document.problems:
+        hasher.update(orjson.dumps(document.problems))
     return Packed(
         document.format,
         document.cut,
@@ -38,11 +41,14 @@ def pack(url: str, document: Document, strip_params: tuple[str, ...] = ()) -> Pa
         sorted({link.url for link in links if is_insecure(link)}) if url[:6] == "https:" else [],
         _compress(anchors) if anchors else None,
         _compress(listed),
+        document.problems,
     )
 
 
 def unpack(packed: Packed) -> Document:
-    return Document(packed.format, links(packed.links), anchors(packed.anchors), packed.cut)
+    return Document(
+        packed.format, links(packed.links), anchors(packed.anchors), packed.cut, packed.problems
+    )
 
 
 def links(data: bytes) -> list[Link]:

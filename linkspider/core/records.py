@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
+
+from linkspider.core.rewrites import Rewrite
 
 # Depths from here up belong to pages that no clicks lead to. They sort after every real depth.
 UNLINKED = 1_000_000_000
@@ -12,6 +15,8 @@ UNLINKED = 1_000_000_000
 # Link.flags
 NOFOLLOW = 1
 EMBEDDED = 2  # loaded with the page, not on a click
+
+PDF_LINK = "pdf[link]"  # an element whose line is a page
 
 
 class Kind(StrEnum):
@@ -21,6 +26,8 @@ class Kind(StrEnum):
     ROBOTS = "robots"
     SITEMAP = "sitemap"
     PROBE = "probe"
+    LOGIN = "login"
+    RENDER = "render"  # of a page that has been fetched
 
 
 class Read(StrEnum):
@@ -29,6 +36,14 @@ class Read(StrEnum):
     STATUS = "status"
     ANCHORS = "anchors"
     LINKS = "links"
+
+
+class Keep(StrEnum):
+    """Which responses come back whole, as Visit.resource."""
+
+    NOTHING = "nothing"
+    PAGE = "page"
+    ANY = "any"
 
 
 class Reach(StrEnum):
@@ -41,16 +56,19 @@ class Reach(StrEnum):
 
 class Format(StrEnum):
     HTML = "html"
+    MARKDOWN = "markdown"
+    PDF = "pdf"
     CSS = "css"
     SVG = "svg"
     FEED = "feed"
     SITEMAP = "sitemap"
     SITEMAP_INDEX = "sitemap_index"
     ROBOTS = "robots"
+    PLUGIN = "plugin"
     OTHER = "other"
 
 
-PAGE_FORMATS = (Format.HTML, Format.FEED)
+PAGE_FORMATS = (Format.HTML, Format.MARKDOWN, Format.FEED)
 SITEMAP_FORMATS = (Format.SITEMAP, Format.SITEMAP_INDEX)
 
 
@@ -67,6 +85,9 @@ class Fault(StrEnum):
     BAD_CERTIFICATE = "bad_certificate"
     INCOMPLETE_CHAIN = "incomplete_chain"
     PRIVATE = "private"
+    NO_SUCH_FILE = "no_such_file"
+    UNREADABLE = "unreadable"
+    OUTSIDE = "outside"  # of the folders given
     CRASH = "crash"  # it takes down whatever reads it
     EXHAUSTED = "exhausted"  # this machine ran out of something
     ABANDONED = "abandoned"  # the run is stopping
@@ -83,6 +104,12 @@ class Cut(StrEnum):
     URL = "it holds a URL longer than the limit"
     SLOW = "reading it took longer than the limit"
     NESTING = "its XML is nested or expands beyond the limit"
+    DAMAGED = "the PDF is damaged"
+    ENCRYPTED = "the PDF is encrypted"
+    BROWSER = "it hung or crashed the browser, so only its source was read"
+
+
+UNREADABLE_CUTS = (Cut.DAMAGED, Cut.ENCRYPTED, Cut.BROWSER)
 
 
 class Link(NamedTuple):
@@ -103,6 +130,7 @@ class Document:
     links: list[Link] = field(default_factory=list)
     anchors: list[str] | None = None  # None: any fragment passes
     cut: Cut | None = None
+    problems: list[tuple[str, str]] = field(default_factory=list)  # from plugins: reason, detail
 
 
 class Leads(NamedTuple):
@@ -126,6 +154,15 @@ class Packed:
     insecure: list[str]
     anchors: bytes | None
     links: bytes
+    problems: list[tuple[str, str]]
+
+
+class Resource(NamedTuple):
+    """A response, for the browser."""
+
+    status: int
+    headers: dict[str, str]
+    body: bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +173,9 @@ class Setup:
     authorities: str | None  # as PEM
     insecure: bool
     proxy: str | None = field(repr=False)
+    tabs: int = 0
+    documents: bool = False
+    plugins: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,7 +190,12 @@ class Task:
     headers: list[tuple[str, str]] = field(default_factory=list, repr=False)
     sitemaps: bool = False  # read the body as a sitemap if it is one
     sign: bool = False  # compute Visit.signature
-    strip_params: tuple[str, ...] = ()
+    rewrite: Rewrite = Rewrite()
+    documents: bool = False  # read a PDF
+    keep: Keep = Keep.NOTHING
+    password_field: str = ""  # by which a sign-in form is known
+    body: bytes | None = field(default=None, repr=False)  # makes it a POST
+    page: Resource | None = field(default=None, repr=False)  # to render
 
 
 @dataclass(slots=True)
@@ -165,7 +210,9 @@ class Visit:
     location: str | None = None  # resolved, with its fragment; as sent if it does not parse
     content_type: str | None = None
     document: Packed | None = None
-    text: str | None = None  # of a robots.txt
+    text: str | None = None  # of a robots.txt or a sign-in page
+    resource: Resource | None = field(default=None, repr=False)
+    asks_to_sign_in: bool = False
     signature: str | None = None
     wall: str | None = None  # who answered with a challenge
     retry_after: float | None = None  # seconds

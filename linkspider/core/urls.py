@@ -12,6 +12,7 @@ from collections.abc import Collection
 from ada_url import URL, join_url
 
 WEB = ("http://", "https://")
+FILE = "file:///"  # its host is empty, and the accessors below work on it too
 # Public DNS never has these (RFC 2606, RFC 6762), so their absence says nothing about it.
 NEVER_DELEGATED = (".invalid", ".test", ".example", ".local", ".internal")
 
@@ -73,7 +74,7 @@ def flaw(text: str) -> str | None:
 
 
 def origin(url: str) -> str:
-    return url[: url.index("/", 8)]
+    return url[: url.index("/", 7 if url[0] == "f" else 8)]
 
 
 def host(url: str) -> str:
@@ -89,7 +90,7 @@ def split_host(authority: str) -> tuple[str, str]:
 
 def target(url: str) -> str:
     """The path and query, as they go on the wire."""
-    return url[url.index("/", 8) :]
+    return url[url.index("/", 7 if url[0] == "f" else 8) :]
 
 
 def path(url: str) -> str:

@@ -28,6 +28,7 @@ class Reason(StrEnum):
     REDIRECT_LOOP = "redirect_loop"
     INVALID_URL = "invalid_url"
     MISSING_FRAGMENT = "missing_fragment"
+    MISSING_FILE = "missing_file"
     BLOCKED = "blocked"
     AUTH_REQUIRED = "auth_required"
     RATE_LIMITED = "rate_limited"
@@ -43,6 +44,7 @@ class Reason(StrEnum):
     SOFT_404 = "soft_404"
     ORPHAN = "orphan"
     TOO_LARGE = "too_large"
+    UNREADABLE = "unreadable"
     MIXED_CONTENT = "mixed_content"
     CERTIFICATE_EXPIRING = "certificate_expiring"
     NO_LOCATION = "no_location"
@@ -73,6 +75,9 @@ _BY_FAULT: dict[Fault, _Rule] = {
     Fault.GARBLED: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
     Fault.BAD_CERTIFICATE: (Reason.TLS, _BROKEN, _BROKEN),
     Fault.INCOMPLETE_CHAIN: (Reason.TLS_CHAIN, _UNVERIFIED, _UNVERIFIED),
+    Fault.NO_SUCH_FILE: (Reason.MISSING_FILE, _BROKEN, _BROKEN),
+    Fault.UNREADABLE: (Reason.BLOCKED, _UNVERIFIED, _UNVERIFIED),
+    Fault.OUTSIDE: (Reason.SCHEME, Verdict.SKIPPED, Verdict.SKIPPED),
     Fault.CRASH: (Reason.CRASH, _UNVERIFIED, _UNVERIFIED),
     Fault.PRIVATE: (Reason.PRIVATE, Verdict.SKIPPED, Verdict.SKIPPED),
 }

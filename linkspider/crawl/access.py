@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 # Sent when requests in flight should be dropped, as the audit is stopping.
 abandon_requests = object()
+# Sent when the frontier has gained something outside the engine's own turns.
+work_added = object()
 # Sent before the findings are worked out.
 crawl_ended = object()
 # Sent with a `text` that the user should see now.

@@ -44,7 +44,7 @@ _BASES: dict[str, dict[str, Any]] = {
     },
 }
 COMPONENTS: dict[str, dict[str, Any]] = {
-    "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
+    "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https", "file"), _HANDLER),
     "DOWNLOAD_SLOTS": {SLOT: {"concurrency": 1_000_000, "delay": 0}},
     "ITEM_PIPELINES": {
         "linkspider.crawl.pipelines.StatusPipeline": 1,

@@ -1,4 +1,4 @@
-"""The download handler for http and https."""
+"""The download handler. It sends only the audit's own Tasks."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.exceptions import NotSupported
 from scrapy.http import Response
 
+from linkspider.core.records import Visit
 from linkspider.crawl import messages
 
 
@@ -35,6 +36,8 @@ class Handler(BaseDownloadHandler):
             reply = await spider.fetcher_for(request).fetch(task, headers)
         finally:
             messages.note_elapsed(request, time.monotonic() - started)
+        if isinstance(reply, Visit):
+            return messages.carrying(request, reply)
         if reply.status == 200 and "set-cookie" not in reply.headers:
             spider.downloaded(task, reply.latency)
         return messages.to_response(request, reply)

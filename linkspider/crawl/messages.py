@@ -15,6 +15,7 @@ from linkspider.fetch.connection import Reply
 from linkspider.fetch.faults import FetchFailed
 
 _TASK, _REPLY, _ELAPSED = "linkspider_task", "linkspider_reply", "linkspider_elapsed"
+_VISIT = "linkspider_visit"
 
 
 def to_request(task: Task, callback: Callable[..., Any], errback: Callable[..., Any]) -> Request:
@@ -42,11 +43,19 @@ def to_response(request: Request, reply: Reply) -> Response:
     return Response(request.url, reply.status, headers, reply.body, request=request)
 
 
+def carrying(request: Request, visit: Visit) -> Response:
+    """For a page that was read where it was fetched."""
+    request.meta[_VISIT] = visit
+    return Response(request.url, visit.status or 200, request=request)
+
+
 class VisitExtractor:
     """The link extractor of the spider's rule. It gives a page's links as one Visit."""
 
     def extract_visit(self, response: Response) -> Visit:
         meta = response.meta
+        if isinstance(read := meta.get(_VISIT), Visit):
+            return read
         headers = {
             name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
             for name, values in dict.items(response.headers)

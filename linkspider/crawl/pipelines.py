@@ -50,7 +50,8 @@ class LineagePipeline(_Pipeline):
             return {"url": item.job.url}
         # Any other verdict may yet change: a redirect's waits for its chain, and an outage's is
         # taken back. Those rows go out when the run has ended.
-        if item.answer.outcome.verdict is not Verdict.OK:
+        visit, outcome, *_ = item.answer
+        if outcome.verdict is not Verdict.OK and visit.status not in (404, 410):
             raise DropItem("its row is not final yet", log_level="DEBUG")
         return self._audit.view.send(item.job.url)
 

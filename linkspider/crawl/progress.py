@@ -24,7 +24,8 @@ _CLEAR_LINE = "\r\x1b[K"
 
 
 class ProgressDisplay:
-    def __init__(self, audit: Audit, interval: float, has_log_file: bool) -> None:
+    def __init__(self, audit: Audit, interval: float, has_log_file: bool, summarises: bool) -> None:
+        self._summarises = summarises
         self._audit, self._has_log_file = audit, has_log_file
         self._is_quiet = audit.options.quiet
         self._is_live = terminal.is_live(sys.stderr) and not self._is_quiet
@@ -36,7 +37,12 @@ class ProgressDisplay:
     def from_crawler(cls, crawler: Crawler) -> ProgressDisplay:
         settings = crawler.settings
         interval = settings.getfloat("LOGSTATS_INTERVAL")
-        display = cls(access.audit_of(crawler), interval, bool(settings.get("LOG_FILE")))
+        display = cls(
+            access.audit_of(crawler),
+            interval,
+            bool(settings.get("LOG_FILE")),
+            settings.getbool("LINKSPIDER_SUMMARY", True),
+        )
         crawler.signals.connect(display._opened, signals.spider_opened)
         crawler.signals.connect(display._notice, access.notice)
         crawler.signals.connect(display._stopped, signals.engine_stopped)
@@ -88,7 +94,7 @@ class ProgressDisplay:
             self._say(f"linkspider: {error}", aloud=True)
         if self._has_log_file:
             logger.info("Summary:\n%s", summary.render(audit.view).rstrip())
-        if audit.exit_code or not self._is_quiet:
+        if self._summarises and (audit.exit_code or not self._is_quiet):
             terminal.write(
                 sys.stdout, summary.render(audit.view, terminal.wants_colour(sys.stdout))
             )

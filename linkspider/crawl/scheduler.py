@@ -49,6 +49,7 @@ class LayeredScheduler(BaseScheduler):
         scheduler = cls(crawler, access.audit_of(crawler))
         crawler.signals.connect(scheduler._failed, signals.spider_error)
         crawler.signals.connect(scheduler._failed, signals.item_error)
+        crawler.signals.connect(scheduler._wake, access.work_added)
         return scheduler
 
     def open(self, spider: Spider) -> None:
@@ -99,7 +100,7 @@ class LayeredScheduler(BaseScheduler):
             return None
         try:
             while task := audit.crawl.next_task():
-                if self._leasing is None:
+                if self._leasing is None or task.url.startswith(urls.FILE):
                     return self._request_for(task)
                 self._leasing.issue(task)
             self._set_alarm(audit.crawl.next_alarm())

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 from linkspider.core import limits
-from linkspider.extract import elements
+from linkspider.extract import elements, silence
 from linkspider.extract.references import References, tidy
 from linkspider.extract.tokenizer import (
     PLAIN_ANCHOR,
@@ -39,7 +39,10 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
     text = text.replace("\0", "\ufffd")
     line, counted = first_line, 0
     add, newlines, length = into.found.append, text.count, limits.TEXT_LENGTH
-    for n, (name, source, start, end, raw, foreign) in enumerate(_tokenizer().tags(text), 1):
+    tags = _tokenizer().tags(text)
+    if into.is_silent or into.skips_next or silence.NAME in text:
+        tags = silence.applied(into, text, tags)
+    for n, (name, source, start, end, raw, foreign) in enumerate(tags, 1):
         if not n & 0xFF and into.is_full():
             return
         if name is PLAIN_ANCHOR:
@@ -71,6 +74,14 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
 
 def metas(text: str) -> Iterator[Mapping[str, str]]:
     return (attributes(tag[1]) for tag in _tokenizer().tags(text) if tag[0] == "meta")
+
+
+def has_password_field(text: str, name: str) -> bool:
+    inputs = (attributes(tag[1]) for tag in _tokenizer().tags(text) if tag[0] == "input")
+    return name in text and any(
+        found.get("name") == name and found.get("type", "").lower() == "password"
+        for found in inputs
+    )
 
 
 def _within_noscript(text: str, position: int) -> bool:

@@ -48,11 +48,18 @@ class References:
         self.anchors: list[str] = []
         self.flags = 0  # for every link
         self.leaves_at_once = False
+        self.is_silent = self.skips_next = False  # as the source asks
         self.cut: Cut | None = None
         self._deadline = time.thread_time() + limits.READ_SECONDS
 
     def add(self, href: str, element: str, line: int, text: str = "", flags: int = 0) -> None:
         self.found.append((href, element, line, text, flags))
+
+    def hush(self, count: int) -> None:
+        """Take back the links after the first `count`, if the source has silenced them."""
+        if len(self.found) > count and (self.is_silent or self.skips_next):
+            del self.found[count:]
+            self.skips_next = False
 
     def is_full(self) -> bool:
         """Whether a limit has been passed. An extractor asks now and then, and stops if so."""
@@ -66,7 +73,8 @@ class References:
         self.is_full()
         links = self._links()
         # A page that moves on at once hands its fragment to a page that we cannot know.
-        has_anchors = format is Format.HTML and not self.leaves_at_once and not self.cut
+        is_page = format in (Format.HTML, Format.MARKDOWN)
+        has_anchors = is_page and not self.leaves_at_once and not self.cut
         anchors = list(dict.fromkeys(self.anchors)) if has_anchors else None
         return Document(format, links, anchors, self.cut)
 

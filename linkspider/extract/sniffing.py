@@ -30,12 +30,17 @@ class Syntax(Enum):
     XHTML = auto()
     XML = auto()
     CSS = auto()
+    MARKDOWN = auto()
+    PDF = auto()
+    PLUGIN = auto()
 
 
 _BY_TYPE = {
     "text/html": Syntax.HTML,
     "application/xhtml+xml": Syntax.XHTML,
     "text/css": Syntax.CSS,
+    **dict.fromkeys(("text/markdown", "text/x-markdown"), Syntax.MARKDOWN),
+    "application/pdf": Syntax.PDF,
     **dict.fromkeys(("text/xml", "application/xml", "image/svg+xml"), Syntax.XML),
     **dict.fromkeys((f"application/{name}+xml" for name in ("rss", "atom", "rdf")), Syntax.XML),
 }
@@ -48,6 +53,8 @@ def media_type(header: str | None) -> str | None:
 
 
 def syntax(media: str | None, path: str, start: bytes) -> Syntax | None:
+    if media in (None, "application/octet-stream") and path.lower().endswith(".pdf"):
+        return Syntax.PDF
     if media is not None:
         return _BY_TYPE.get(media)
     start = start[: limits.SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf").lstrip()
@@ -73,7 +80,11 @@ def decode(body: bytes, content_type: str | None, syntax: Syntax, url: str) -> t
     elif name is None:
         name = _declared(_CSS_CHARSET if syntax is Syntax.CSS else _XML_ENCODING, body) or "UTF-8"
     # Encoding standard, "get an output encoding"
-    in_utf8 = syntax is Syntax.CSS or name.startswith("UTF-16") or name == "replacement"
+    in_utf8 = (
+        syntax in (Syntax.CSS, Syntax.MARKDOWN)
+        or name.startswith("UTF-16")
+        or name == "replacement"
+    )
     return encoding.decode(body, name), "utf-8" if in_utf8 else encoding.codec_name(name) or "utf-8"
 
 

@@ -1,4 +1,4 @@
-"""One GET, within one deadline, over pooled connections."""
+"""One request, within one deadline, over pooled connections."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from linkspider.fetch.proxies import Proxies
 
 _IDLE_SECONDS = 30.0
 _LATE_SECONDS = 0.2
+_FORM_TYPE = "application/x-www-form-urlencoded"
 
 
 class _Pool:
@@ -97,21 +98,25 @@ class Client:
         self._pool = _Pool(idle_connections)
         self._deadlines: set[_Deadline] = set()
 
-    async def get(
+    async def ask(
         self,
         url: str,
         headers: Iterable[tuple[str, str]],
         reach: Reach,
         timeout: float,
         appetite: Appetite,
+        form: bytes | None = None,
     ) -> Reply:
-        """Raises FetchFailed unless a status arrives."""
+        """A GET, or with `form` a POST. Raises FetchFailed unless a status arrives."""
         origin, proxy = urls.origin(url), self._proxies.choose(url)
         relayed = proxy is not None and url.startswith("http:")
         fields = [("Host", urls.host(url)), ("Connection", "keep-alive"), *headers]
         if proxy and relayed:
             fields += proxy.headers
-        request = wire.request("GET", url if relayed else urls.target(url), fields)
+        if form is not None:
+            fields += [("Content-Type", _FORM_TYPE), ("Content-Length", str(len(form)))]
+        method, target = "GET" if form is None else "POST", url if relayed else urls.target(url)
+        request = wire.request(method, target, fields) + (form or b"")
 
         deadline = _Deadline(timeout)
         self._deadlines.add(deadline)

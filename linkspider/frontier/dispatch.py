@@ -12,7 +12,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from linkspider.frontier.gate import Gate, Host
-from linkspider.frontier.jobs import Job
+from linkspider.frontier.jobs import BROWSER, Job
 from linkspider.frontier.lanes import Spill
 from linkspider.frontier.layers import Frontier
 
@@ -29,12 +29,13 @@ class Dispatcher:
         """`reserved` slots are kept from external hosts while there are pages to read."""
         self.frontier = Frontier(spill, self.wake)
         self.gate = gate
-        self.in_flight = 0
+        self.in_flight = self._tabs = 0
         self._is_internal = is_internal
         self._concurrency = concurrency
         self._reserved = min(reserved, concurrency // 2)
         self._internal: OrderedDict[str, None] = OrderedDict()
         self._external: OrderedDict[str, None] = OrderedDict()
+        self._browser: OrderedDict[str, None] = OrderedDict()
         self._external_jobs: set[Job] = set()
         self._at_host: set[Job] = set()
         self._alarms: list[tuple[float, str]] = []
@@ -46,7 +47,8 @@ class Dispatcher:
         return len(self._at_host)
 
     def wake(self, host: str) -> None:
-        (self._internal if self._is_internal(host) else self._external)[host] = None
+        ring = self._internal if self._is_internal(host) else self._external
+        (self._browser if host == BROWSER else ring)[host] = None
 
     def take(self, now: float) -> tuple[Host, Job | tuple[int, int, float]] | None:
         """Something to ask now. Its taker calls `start` if it really is asked."""
@@ -56,7 +58,10 @@ class Dispatcher:
             if self._alarm_of.get(name) == when:
                 del self._alarm_of[name]
                 self.wake(name)
-        if self.in_flight >= self._concurrency:
+        if self._browser and (host := self._open_host(self._browser, now)):
+            return host, self.frontier.pop(BROWSER)
+        # A tab takes no slot, or it could wait for ever for one in which to load its scripts.
+        if self.in_flight - self._tabs >= self._concurrency:
             return None
         host = self._open_host(self._internal, now)
         if host is None:
@@ -71,7 +76,9 @@ class Dispatcher:
         job.attempts += 1
         self.in_flight += 1
         self._at_host.add(job)
-        if not self._is_internal(host.name):
+        if host.name == BROWSER:
+            self._tabs += 1
+        elif not self._is_internal(host.name):
             self._external_jobs.add(job)
 
     def leave_host(self, job: Job, now: float, status: int | None, latency: float) -> Host:
@@ -80,13 +87,14 @@ class Dispatcher:
         if job in self._at_host:
             self._at_host.remove(job)
             host.finish(now)
-            if status is not None:
+            if status is not None and job.host != BROWSER:
                 host.spacing = self.gate.throttle.steer(host, latency, status)
             self.wake(job.host)
         return host
 
     def finish(self, job: Job) -> None:
         self.in_flight -= 1
+        self._tabs -= job.host == BROWSER
         self._external_jobs.discard(job)
 
     def next_alarm(self, now: float) -> float | None:

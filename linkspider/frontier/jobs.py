@@ -9,6 +9,8 @@ from linkspider.core.records import Kind
 
 # The layer of work that holds up no other: external checks, retries and errands.
 CHECKS = -1
+# Stands for a host at the gate, where its limit is that of the tabs.
+BROWSER = "(browser)"
 
 
 @dataclass(slots=True, eq=False)

@@ -13,7 +13,7 @@ from typing import Any
 
 from linkspider import __version__
 from linkspider.core.ignores import Ignore
-from linkspider.options import secrets, seeds, values
+from linkspider.options import cookies, secrets, seeds, values
 from linkspider.options.tables import HostRule
 from linkspider.options.values import choice, duration, integer, optional, positive_duration
 
@@ -22,7 +22,7 @@ DEFAULT_AGENT = f"Mozilla/5.0 (compatible; linkspider/{__version__})"
 WHAT, ACCESS, PACE, OUTPUT = "what to audit", "access", "pace", "store and output"
 
 HISTORY = "scheduled audits"
-CREDENTIALS = ("header", "cookie", "auth")
+CREDENTIALS = ("header", "cookie", "auth", "login_fields")
 _NO_RULE = HostRule()
 
 Patterns = tuple[re.Pattern[str], ...]
@@ -74,7 +74,7 @@ class Options:
         WHAT,
         "URL",
         seeds.parse,
-        "where to start: a page, a sitemap, or @list.txt",
+        "where to start: a page, a sitemap, a folder, a file, or @list.txt",
         split=seeds.split,
     )
     scope: str = _choice(WHAT, "auto|host|domain|path", "which pages have their links followed")
@@ -110,18 +110,33 @@ class Options:
         "auto", WHAT, "auto|off|URL", values.sitemap, "also audit the pages that a sitemap names"
     )
     private: str = _choice(WHAT, "auto|skip|check", "external links to private and local addresses")
+    base_url: str | None = _option(
+        None, WHAT, "URL", values.folder_url, "where the local folder will be published"
+    )
+    remap: tuple[tuple[str, str], ...] = _option(
+        (), WHAT, "'REGEX NEW'", values.remap, "rewrite matching URLs before they are asked",
+        split=values.on_lines,
+    )  # fmt: skip
+    render: bool = _switch(False, WHAT, "read pages after Chromium has run their scripts")
 
     header: tuple[tuple[str, str], ...] = _option(
         (), ACCESS, "'NAME: VALUE'", secrets.header, "a header for the site's own hosts",
         split=secrets.split_headers, secret=True,
     )  # fmt: skip
-    cookie: tuple[tuple[str, str], ...] = _option(
-        (), ACCESS, "NAME=VALUE", secrets.cookie, "a cookie for the site's own hosts",
-        split=secrets.split_cookies, secret=True,
+    cookie: tuple[cookies.Cookie, ...] = _option(
+        (), ACCESS, "NAME=VALUE", cookies.parse, "a cookie for the site, or a cookies.txt",
+        split=cookies.split, secret=True,
     )  # fmt: skip
     auth: tuple[str, str] | None = _option(
         None, ACCESS, "USER:PASSWORD", secrets.auth, "Basic sign-in for the site's own hosts",
         secret=True,
+    )  # fmt: skip
+    login_url: str | None = _option(
+        None, ACCESS, "URL", values.url, "a page with a form to sign in by"
+    )
+    login_fields: tuple[tuple[str, str], ...] = _option(
+        (), ACCESS, "NAME=VALUE", secrets.field, "what to type into that form",
+        split=secrets.split_fields, secret=True,
     )  # fmt: skip
     user_agent: str = _option(
         DEFAULT_AGENT, ACCESS, "TEXT", values.header_value, "who we say we are"
@@ -137,6 +152,7 @@ class Options:
     concurrency: int = _option(64, PACE, "N", integer(1), "requests in flight in all")
     per_host: int = _option(4, PACE, "N", integer(1), "requests in flight to an internal host")
     per_external_host: int = _option(2, PACE, "N", integer(1), "requests in flight to another host")
+    tabs: int = _option(4, PACE, "N", integer(1), "pages in the browser at once, with render")
     delay: float = _option(0.0, PACE, "TIME", duration, "least pause between requests to a host")
     jitter: float = _option(0.0, PACE, "TIME", duration, "most random time added to that pause")
     timeout: float = _option(20.0, PACE, "TIME", positive_duration, "for one whole request")
@@ -232,6 +248,10 @@ class Options:
         """What two runs must share for one to resume the other."""
         names = [name for name, spec in SPECS.items() if spec.group == WHAT]
         shown = self.shown()
+        # The earliest stored runs know nothing of these, and must still resume.
+        names = [
+            name for name in names if shown[name] or name not in ("base_url", "remap", "render")
+        ]
         return {name: sorted(set(v)) if isinstance(v := shown[name], list) else v for name in names}
 
 
@@ -241,6 +261,8 @@ SPECS: dict[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Options) if
 def _shown(value: Any, secret: bool) -> Any:
     if secret:
         return secrets.MASK if value else None
+    if isinstance(value, values.Remap):
+        return " ".join(value)
     if isinstance(value, tuple):
         return [_shown(item, secret) for item in value]
     if isinstance(value, re.Pattern):

@@ -37,6 +37,10 @@ def load(
         raise UsageError(_no_seed(file, site))
     if "never" in options.fail_on and {"broken", "warning"} & set(options.fail_on):
         raise UsageError("fail_on: never cannot stand with broken or warning")
+    if bool(options.login_url) != bool(options.login_fields):
+        raise UsageError("login_url and login_fields go together: the form, and what to type")
+    if options.base_url and not any(url.startswith("file:") for url in options.seed_urls):
+        raise UsageError("base_url says where a local folder is published, and no seed is one")
     if options.workers > 1 and not options.redis:
         raise UsageError("workers: they get their work through Redis, so name one with redis=URL")
     hosts: dict[str, tables.HostRule] = {}
@@ -142,7 +146,9 @@ def _parse(given: Given) -> Any:
     try:
         # A list from the command line is a repeated flag. Any other was written as a list.
         is_array = isinstance(value, tuple) or (isinstance(value, list) and bool(given.folder))
-        if (isinstance(value, dict) and given.name != "header") or (is_array and not spec.split):
+        if (isinstance(value, dict) and given.name not in ("header", "login_fields")) or (
+            is_array and not spec.split
+        ):
             raise ValueError(
                 "expected one value" if not spec.split else "expected a text or a list"
             )

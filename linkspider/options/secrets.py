@@ -9,7 +9,7 @@ from linkspider.options import textfile, values
 
 MASK = "***"
 
-_TOKEN = r"[\w!#$%&'*+.^`|~-]+"
+TOKEN = r"[\w!#$%&'*+.^`|~-]+"
 _OURS = ("host", "connection", "content-length", "transfer-encoding")
 
 
@@ -30,7 +30,7 @@ def split_headers(text: str) -> list[str]:
 
 
 def header(text: str) -> tuple[str, str]:
-    found = re.fullmatch(rf"({_TOKEN})\s*:(.*)", text, re.ASCII | re.DOTALL)
+    found = re.fullmatch(rf"({TOKEN})\s*:(.*)", text, re.ASCII | re.DOTALL)
     if found is None:
         raise ValueError('expected "Name: value"')
     if found[1].lower() in _OURS:
@@ -38,17 +38,16 @@ def header(text: str) -> tuple[str, str]:
     return found[1], values.header_value(reveal(found[2].strip()))
 
 
-def split_cookies(text: str) -> list[str]:
-    """On semicolons, as copied from a browser, and on commas that start another cookie."""
-    text = re.sub(r"(?i)^cookie:", "", reveal(text.strip()))
-    return [part.strip() for part in re.split(rf"[;\n]|,(?=\s*{_TOKEN}=)", text) if part.strip()]
+def split_fields(text: str) -> list[str]:
+    """A comma within a password, unless `name=` follows it, does not start another field."""
+    return [part for part in re.split(r"\n|,(?=\s*[\w\[\].$-]+=)", reveal(text.strip())) if part]
 
 
-def cookie(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not name.strip():
-        raise ValueError("expected name=value")
-    return values.header_value(name.strip()), values.header_value(reveal(value.strip()))
+def field(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"\s*([^=\s]+?)(?:=|: )(.*)", text)  # the second is from a table
+    if found is None:
+        raise ValueError("expected name=value, as in user=admin,password=env:PASSWORD")
+    return found[1], reveal(found[2])
 
 
 def auth(text: str) -> tuple[str, str]:

@@ -6,11 +6,14 @@ import os.path
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import unquote
+from pathlib import Path
+from urllib.parse import unquote, unquote_to_bytes
 
 from linkspider.options import seed_lists, values
 
 _BARE_HOST = re.compile(r"(?:[^/@]*@)?(?P<name>\[[^]]*]|[^/:?#]+)(?P<port>:\d+)?(?:[/?#]|$)")
+
+_READABLE = (".html", ".htm", ".xhtml", ".md", ".markdown", ".css", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
@@ -41,20 +44,39 @@ def parse(text: str) -> Seed:
 
     # An unparsable seed may hold a password anywhere before its last @.
     shown = repr(re.sub(r"(?s)^(\w+://)?.*@", lambda found: f"{found[1] or ''}***@", text))
-    whole = text if re.match(r"[a-zA-Z][\w+.-]*:/", text) else _with_scheme(text, shown)
+    if path := _local(text):
+        return Seed(path.as_uri().rstrip("/") + "/" * path.is_dir())
+    whole = text if re.match(r"[a-zA-Z][\w+.-]*:/", text) else _as_host(text)
+    if whole is None:
+        raise ValueError(f"{shown} is not a URL, a folder or a file; a URL starts with https://")
     try:
         url = URL(whole)
     except ValueError:
         raise ValueError(f"{shown} is not a valid URL") from None
     if url.protocol not in ("http:", "https:"):
         raise ValueError(
-            f"{shown}: {urls.flaw(url.href) or 'only http and https sites can be audited'}"
+            f"{shown}: {urls.flaw(url.href) or 'only http and https sites, and local files, can be audited'}"
         )
     login = (unquote(url.username), unquote(url.password)) if url.username or url.password else None
     return Seed(urls.without_userinfo(url.href).partition("#")[0], login)
 
 
-def _with_scheme(text: str, shown: str) -> str:
+def _local(text: str) -> Path | None:
+    """A folder that is named like a host, as a mirror often is, needs ./ before it."""
+    if text.startswith("file:///"):
+        text = os.fsdecode(unquote_to_bytes(text.removeprefix("file://")))
+        if not values.path(text).exists():
+            raise ValueError(f"there is no file or folder {text!r}")
+    if not values.exists(text) or (values.path(text).is_dir() and _as_host(text)):
+        return None
+    path = values.path(text).resolve()
+    if not path.is_dir() and not path.name.lower().endswith(_READABLE):
+        hint = f"; for a list of URLs, write @{text}" * (path.suffix in (".txt", ".csv", ".tsv"))
+        raise ValueError(f"{text!r} is not an HTML, Markdown, CSS, SVG or PDF file{hint}")
+    return path
+
+
+def _as_host(text: str) -> str | None:
     from linkspider.core import addresses
 
     found = _BARE_HOST.match(text)
@@ -64,18 +86,16 @@ def _with_scheme(text: str, shown: str) -> str:
             return f"http://{text}"
         if "." not in name and ":" not in name and found["port"]:
             return f"http://{text}"
-        if ("." in name or ":" in name) and not (values.exists(text) and os.path.isfile(text)):
+        if "." in name or ":" in name:
             return f"https://{text}"
-    hint = (
-        "serve local files over http to audit them"
-        if values.exists(text)
-        else "write it as https://example.com/"
-    )
-    raise ValueError(f"{shown} is not a URL; {hint}")
+    return None
 
 
 def site_name(url: str) -> str:
     from linkspider.core import urls
 
+    if url.startswith(urls.FILE):
+        folder = unquote(urls.path(url).rpartition("/")[0])
+        return ("files" + re.sub(r"[^\w.]+", "-", folder, flags=re.ASCII)[-140:]).rstrip(".")
     name = re.sub(r"[^\w.]+", "-", urls.host(url) + urls.folder(url))
     return name.strip("-.")[:150]

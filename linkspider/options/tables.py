@@ -123,7 +123,7 @@ def _reasons(value: object) -> frozenset[str]:
 
     valid = [reason.value for reason in Reason]
     for word in _words(value):
-        if word not in valid:
+        if word not in valid and "/" not in word:  # a plugin's
             hint = values.nearest(word, valid) or "; your own words go in note"
             raise ValueError(f"{word!r} is not a reason{hint}")
     return frozenset(_words(value))

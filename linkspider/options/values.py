@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
 _SECONDS = {"ms": 0.001, "": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
 _SWITCHES = {"yes": True, "true": True, "on": True, "1": True}
@@ -58,8 +59,12 @@ def optional(parse: Callable[[str], object]) -> Callable[[str], object]:
     )
 
 
+def is_switch(text: str) -> bool:
+    return text.lower() in _SWITCHES
+
+
 def switch(text: str) -> bool:
-    if text.lower() not in _SWITCHES:
+    if not is_switch(text):
         raise ValueError(f"expected yes or no, not {text!r}")
     return _SWITCHES[text.lower()]
 
@@ -100,6 +105,35 @@ def sitemap(text: str) -> str:
     if (url := urls.parse(text)) and url.startswith(urls.WEB):
         return url
     raise ValueError(f"expected auto, off or a whole URL, not {urls.without_userinfo(text)!r}")
+
+
+def url(text: str) -> str:
+    from linkspider.core import urls
+
+    if (parsed := urls.parse(text)) and parsed.startswith(urls.WEB):
+        return parsed
+    raise ValueError(f"expected a whole URL, not {urls.without_userinfo(text)!r}")
+
+
+def folder_url(text: str) -> str:
+    return url(text).partition("?")[0].rstrip("/") + "/"
+
+
+class Remap(NamedTuple):
+    pattern: str
+    replacement: str
+
+
+def remap(text: str) -> Remap:
+    if len(words := text.split()) != 2:
+        raise ValueError("expected a pattern, a space and its replacement")
+    replacement = re.sub(r"\$(?:(\d+)|\{(\w+)\})", r"\\g<\1\2>", words[1])
+    compiled = pattern(words[0])
+    try:
+        compiled.sub(replacement, "")
+    except (re.error, IndexError) as error:
+        raise ValueError(f"{words[1]!r} is not a replacement for that pattern: {error}") from None
+    return Remap(words[0], replacement)
 
 
 def site_name(text: str) -> str:

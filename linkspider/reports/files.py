@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import glob
+import json
 import os
 import shutil
 import time
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
+from linkspider import plugins
 from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.public.results import to_report
 from linkspider.store.views import RunView
 
 _ABANDONED_SECONDS = 600
@@ -30,11 +34,15 @@ FORMATS = {
 }
 
 
+def extensions() -> list[str]:
+    return list({**FORMATS, **plugins.installed().reports})
+
+
 def check(path: Path) -> None:
     """Find out now, not after an hour's crawl."""
-    if path.suffix.lower() not in FORMATS:
+    if path.suffix.lower() not in extensions():
         raise UsageError(
-            f"report: cannot tell the format of {path}; use one of {', '.join(FORMATS)}"
+            f"report: cannot tell the format of {path}; use one of {', '.join(extensions())}"
         )
     try:
         if path.exists() and not path.is_file():
@@ -49,13 +57,13 @@ def check(path: Path) -> None:
 
 
 def write(path: Path, view: RunView) -> None:
-    draft, format = _draft(path), import_module(f"{__package__}.{FORMATS[path.suffix.lower()]}")
+    draft = _draft(path)
     try:
         _remove_abandoned_drafts(path)
         with draft.open("w", encoding="utf-8", newline="\n") as file:
             with contextlib.suppress(OSError):
                 shutil.copymode(path, draft)
-            file.writelines(format.render(view))
+            file.writelines(_render(path.suffix.lower(), view))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path.resolve())
@@ -64,6 +72,18 @@ def write(path: Path, view: RunView) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _render(extension: str, view: RunView) -> Iterator[str]:
+    if extension in FORMATS:
+        yield from import_module(f"{__package__}.{FORMATS[extension]}").render(view)
+        return
+    name, render = plugins.installed().reports[extension]
+    report = to_report(json.loads("".join(_render(".json", view))))
+    with plugins.blamed(name, f"to write a {extension} report"):
+        text = "".join(render(report))
+        text.encode()  # half a surrogate pair is its fault too
+    yield text
 
 
 def _remove_abandoned_drafts(path: Path) -> None:

@@ -36,8 +36,7 @@ def _case(view: RunView, finding: Finding) -> str:
     record = finding.record
     lines = [record["detail"]]
     for source in view.sources(finding, _SOURCES):
-        place = summary.place(source["line"], source["element"], source["text"])
-        lines.append(f"on {source['page']} {place}")
+        lines.append("on {} {}".format(*summary.where(source)))
     if (rest := record["source_count"] - _SOURCES) > 0:
         lines.append(f"and on {summary.count(rest, 'more page')}")
     body, message = "\n".join(map(text, lines)), f'message="{text(record["detail"])}"'

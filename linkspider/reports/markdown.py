@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from linkspider.core.records import PDF_LINK
 from linkspider.core.verdicts import Verdict
 from linkspider.reports import summary
 from linkspider.reports.terminal import plain
@@ -33,7 +34,7 @@ def render(view: RunView) -> Iterator[str]:
         for verdict, most in _MOST.items()
     ]
     fixed = (
-        f"- {_code(record['url'])}\n"
+        f"- {_code(view.shown(record['url']))}\n"
         for record, _ in zip(view.fixed(), range(_FIXED), strict=False)
     )
     for title, total, items in [*sections, ("Fixed", run.counts["fixed"], fixed)]:
@@ -53,12 +54,14 @@ def render(view: RunView) -> Iterator[str]:
 def _finding(view: RunView, finding: Finding) -> str:
     record = finding.record
     new = " **new**" * (summary.has_past(view.run) and record["change"] == "new")
-    lines = [f"- {_code(record['url'])}{new}: {_code(record['detail'])}"]
+    lines = [f"- {_code(view.shown(record['url']))}{new}: {_code(record['detail'])}"]
     if record["suggestion"]:
-        lines.append(f"  - try {_code(record['suggestion'])}")
+        lines.append(f"  - try {_code(view.shown(record['suggestion']))}")
     for source in view.sources(finding, _SOURCES):
-        line, text = f", line {source['line']}" * bool(source["line"]), source["text"]
-        lines.append(f"  - on {_code(source['page'])}{line}" + f", {_code(text, 40)}" * bool(text))
+        page, text = summary.where(source)[0], source["text"]
+        unit = "page" if source["element"] == PDF_LINK else "line" * ("file" not in source)
+        line = f", {unit} {source['line']}" * bool(unit and source["line"])
+        lines.append(f"  - on {_code(page)}{line}" + f", {_code(text, 40)}" * bool(text))
     if (rest := record["source_count"] - _SOURCES) > 0:
         lines.append(f"  - and on {summary.count(rest, 'more page')}")
     return "\n".join(lines) + "\n"

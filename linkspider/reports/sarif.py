@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from linkspider import __version__
 from linkspider.core import urls
+from linkspider.core.records import PDF_LINK
 from linkspider.core.verdicts import Verdict
 from linkspider.reports.json import array
 from linkspider.reports.terminal import plain
@@ -45,14 +46,20 @@ def _results(view: RunView) -> Iterator[Record]:
         advice = f" Try {record['suggestion']}" if record["suggestion"] else ""
         alone: list[Record] = [{"page": record["url"], "line": None}]
         for source in view.sources(finding) if record["source_count"] else alone:
-            place: Record = {"artifactLocation": {"uri": _uri(source["page"])}}
-            if source["line"]:
+            # Code scanning wants a file's path from the root of its repository.
+            uri = _uri(source["page"].partition("#")[0]).removeprefix(
+                view.run.facts.get("folder", "")
+            )
+            place: Record = {"artifactLocation": {"uri": uri}}
+            if source["line"] and source["element"] != PDF_LINK:
                 place["region"] = {"startLine": source["line"]}
-            fingerprint = hashlib.sha256(f"{record['id']} {source['page']}".encode()).hexdigest()
+            fingerprint = hashlib.sha256(
+                f"{record['id']} {uri if 'file' in source else source['page']}".encode()
+            ).hexdigest()
             yield {
                 "ruleId": record["reason"],
                 "level": _LEVELS[record["verdict"]],
-                "message": _message(f"{record['url']}: {record['detail']}.{advice}"),
+                "message": _message(f"{view.shown(record['url'])}: {record['detail']}.{advice}"),
                 "locations": [{"physicalLocation": place}],
                 "partialFingerprints": {"link/v1": fingerprint[:16]},
                 "baselineState": "new" if record["change"] == "new" else "unchanged",

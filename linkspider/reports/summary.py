@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from linkspider.core.records import PDF_LINK
 from linkspider.core.verdicts import Reason, Verdict
 from linkspider.reports.terminal import paint, plain
 from linkspider.store.runs import Run
-from linkspider.store.views import Finding, RunView
+from linkspider.store.views import Finding, Record, RunView
 
 TITLES = {
     Verdict.BROKEN: "Broken",
@@ -33,8 +34,18 @@ def count(number: int, noun: str) -> str:
 
 def place(line: int | None, element: str, text: str) -> str:
     """Where on its page a link stands."""
+    if element == PDF_LINK:
+        return f"page {line}"
     parts = [f"line {line}" * bool(line), plain(element, 40) * (element != "a[href]")]
     return " ".join(filter(None, [*parts, f'"{plain(text, 40)}"' * bool(text)]))
+
+
+def where(source: Record) -> tuple[str, str]:
+    """The page, and the place on it. A file's line goes with its name, where editors look."""
+    line, element = source["line"], source["element"]
+    if "file" in source and line and element != PDF_LINK:
+        return f"{source['file']}:{line}", place(None, element, source["text"])
+    return source.get("file") or source["page"], place(line, element, source["text"])
 
 
 def render(view: RunView, colour: bool = False) -> str:
@@ -102,7 +113,7 @@ class _Summary:
         if fixed := self._run.counts.get("fixed"):
             yield self._paint(f"Fixed ({fixed:,})", "green")
             for record in islice(self._view.fixed(), _FIXED_SHOWN):
-                yield f"  {plain(record['url'], _URL_LENGTH)}"
+                yield f"  {self._url(record['url'])}"
             yield from self._rest(fixed - _FIXED_SHOWN)
             yield ""
         yield from self._footer()
@@ -122,17 +133,17 @@ class _Summary:
     def _finding(self, finding: Finding, most: int) -> Iterator[str]:
         record = finding.record
         new = " (new)" * (self._has_past and record["change"] == "new")
-        yield f"  {self._paint(plain(record['url'], _URL_LENGTH), 'bold')}{new}"
+        yield f"  {self._paint(self._url(record['url']), 'bold')}{new}"
         cause = f"{record['detail']} [{record['reason']}]"
         if record["redirects"] and record["reason"] not in _ABOUT_REDIRECTS:
             cause += f", after a redirect to {record['redirects'][-1]['url']}"
         yield f"    {plain(cause, 2 * _URL_LENGTH)}"
         if record["suggestion"]:
             verb = "link to" if record["reason"] == Reason.PERMANENT_REDIRECT else "perhaps"
-            yield f"    {verb} {plain(record['suggestion'], _URL_LENGTH)}"
+            yield f"    {verb} {self._url(record['suggestion'])}"
         for source in self._view.sources(finding, most):
-            where = self._paint(place(source["line"], source["element"], source["text"]), "dim")
-            yield f"    on {plain(source['page'], _URL_LENGTH)} {where}"
+            page, spot = where(source)
+            yield f"    on {plain(page, _URL_LENGTH)} {self._paint(spot, 'dim')}".rstrip()
         if record["source_count"] > most:
             yield self._paint(
                 f"    and on {count(record['source_count'] - most, 'more page')}", "dim"
@@ -142,7 +153,9 @@ class _Summary:
         run, counts = self._run, self._run.counts
         if counts.get("pages"):
             scope = run.facts.get("scope", [])
-            names = ", ".join(scope[:3]) + f" and {len(scope) - 3:,} more" * (len(scope) > 3)
+            names = ", ".join(
+                map(self._view.shown, scope[:3])
+            ) + f" and {len(scope) - 3:,} more" * (len(scope) > 3)
             yield f"Scope: {plain(names)}"
         if counts["urls"]:
             yield checked(run)
@@ -154,6 +167,9 @@ class _Summary:
             yield f"Run {run.name} is under way, and has no findings until it ends."
         else:
             yield self._paint(f"Incomplete ({run.reason}): {plain(run.detail or '')}", "red")
+
+    def _url(self, url: str) -> str:
+        return plain(self._view.shown(url), _URL_LENGTH)
 
     def _paint(self, text: str, style: str) -> str:
         return paint(text, style, self._colour)

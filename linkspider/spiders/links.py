@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from scrapy.spiders import CrawlSpider, Rule
 from twisted.python.failure import Failure
 
 from linkspider.audit.audit import Audit
-from linkspider.core.records import Task, Visit
+from linkspider.core.records import Resource, Task, Visit
 from linkspider.crawl import access, logs, messages
 from linkspider.crawl.addon import option_fallbacks
 from linkspider.fetch.faults import FetchFailed
@@ -41,12 +42,13 @@ class LinksSpider(CrawlSpider):
         if not isinstance(audit, Audit):
             audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
             crawler.signals.connect(spider._release_after_summary, signals.engine_started)
-        spider.audit, spider._fetcher = audit, Fetcher(audit.setup, audit.options.concurrency)
+        spider.audit, concurrency = audit, audit.options.concurrency
+        spider._fetcher = Fetcher(audit.setup, concurrency, spider._supply, audit.files)
         crawler.signals.connect(spider._fetcher.abandon, access.abandon_requests)
         crawler.signals.connect(spider._fetcher.close, access.crawl_ended)
         logs.label(crawler.settings, f"run {audit.run.name}")
         # The engine must never hold back a request that the gate has released.
-        crawler.settings.set("CONCURRENT_REQUESTS", audit.options.concurrency, priority=100)
+        crawler.settings.set("CONCURRENT_REQUESTS", concurrency + audit.setup.tabs, priority=100)
         return spider
 
     def _release_after_summary(self) -> None:
@@ -65,6 +67,12 @@ class LinksSpider(CrawlSpider):
 
     def fetcher_for(self, request: Request) -> Fetcher:
         return self._fetcher
+
+    async def _supply(self, url: str, headers: list[tuple[str, str]]) -> Resource | None:
+        arrival: asyncio.Queue[Resource | None] = asyncio.Queue()
+        self.audit.crawl.supply(url, headers, arrival.put_nowait)
+        self.crawler.signals.send_catch_log(access.work_added)
+        return await arrival.get()
 
     def downloaded(self, task: Task, latency: float) -> None:
         self.audit.crawl.downloaded(task, latency)

@@ -7,6 +7,7 @@ import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Callable, Container
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from scrapy import Request, Spider, signals
@@ -14,6 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import Fault, Task, Visit
 from linkspider.crawl import addon, logs, messages
 from linkspider.crawl.worker.starting import Start, start
@@ -23,6 +25,7 @@ from linkspider.visit.fetcher import Fetcher
 
 if TYPE_CHECKING:
     from linkspider.cluster.metrics import Metrics
+    from linkspider.cluster.postbox import Postbox
     from linkspider.crawl.worker.queue import Taken
 
 logger = logging.getLogger(__name__)
@@ -64,7 +67,7 @@ class WorkerSpider(Spider):
         # An audit speaks for the workers that it has started.
         spider.trouble_level = logging.INFO if spider.options.only else logging.WARNING
         logs.label(settings, f"worker {spider.worker_id}", show_own_info=not spider.options.only)
-        settings.set("CONCURRENT_REQUESTS", spider.options.concurrency, priority=100)
+        settings.set("CONCURRENT_REQUESTS", 1_000_000, priority=100)  # the scheduler has the limit
         settings.set("REDIS_URL", spider.options.redis, priority=100)
         settings.set("SCHEDULER_QUEUE_KEY", keys.AUDITS, priority=100)
         settings.set("REDIS_PARAMS", connection.PARAMETERS | settings.getdict("REDIS_PARAMS"), 100)
@@ -78,9 +81,9 @@ class WorkerSpider(Spider):
         return
         yield
 
-    def serve(self, finish: Callable[..., None], audits: Container[str]) -> None:
-        self._finish = finish
-        self._tidying = asyncio.create_task(self._tidy(audits))
+    def serve(self, finish: Callable[..., None], postbox: Postbox) -> None:
+        self._finish, self._postbox = finish, postbox
+        self._tidying = asyncio.create_task(self._tidy(postbox.desks))
 
     def request_for(self, taken: Taken) -> Request:
         request = messages.to_request(taken.task, self.parse_visit, self.parse_fault)
@@ -91,7 +94,8 @@ class WorkerSpider(Spider):
         """One for each audit, so that no two share a connection or an authority."""
         desk = request.meta[_TAKEN].desk
         if desk.posting.id not in self._fetchers:
-            self._fetchers[desk.posting.id] = Fetcher(desk.setup, self.options.concurrency)
+            supply = partial(self._postbox.supply, desk)
+            self._fetchers[desk.posting.id] = Fetcher(desk.setup, self.options.concurrency, supply)
         return self._fetchers[desk.posting.id]
 
     def downloaded(self, task: Task, latency: float) -> None:
@@ -118,7 +122,8 @@ class WorkerSpider(Spider):
 
     def _fail(self, taken: Taken, error: BaseException | None) -> None:
         logger.error("run %s: failed on %s", taken.desk.posting.run, taken.task.url, exc_info=error)
-        self._finish(taken, None, f"{type(error).__name__}: {error}")
+        kind = "" if isinstance(error, LinkspiderError) else f"{type(error).__name__}: "
+        self._finish(taken, None, f"{kind}{error}")
 
     async def _tidy(self, audits: Container[str]) -> None:
         while True:

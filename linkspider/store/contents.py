@@ -38,8 +38,9 @@ class Contents:
             _to_json(insecure) if insecure else None,
             document.anchors,
             document.links,
+            _to_json(document.problems) if document.problems else None,
         )
-        query = "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        query = "INSERT INTO contents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         return self._db.execute(query, row).lastrowid or 0
 
     def links(self, content_id: int) -> list[Link]:

@@ -76,10 +76,12 @@ class Join:
         )
 
     def _add(self, suspect: Suspect) -> int:
+        # A file's finding keeps its id wherever the folder is checked out.
+        subject = (suspect.subject or suspect.url).removeprefix(self._run.facts.get("root", ""))
         ((number,),) = self._db.execute(
             """INSERT INTO suspects VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT DO UPDATE SET key = key RETURNING number""",
-            (key_of(suspect.subject or suspect.url, suspect.reason), *suspect[:-1]),
+            (key_of(subject, suspect.reason), *suspect[:-1]),
         )
         return int(number)
 

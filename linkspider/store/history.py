@@ -170,7 +170,7 @@ class History:
                 is_mended = bool(same_crawl)  # no page holds these
             elif verdict == "ok" and self._works(url, reason, *evidence):
                 is_mended = True
-            elif reason in (Reason.TOO_LARGE, Reason.SOFT_404):
+            elif reason in (Reason.TOO_LARGE, Reason.UNREADABLE, Reason.SOFT_404) or "/" in reason:
                 is_mended = not is_held and bool(same_crawl)  # these may never have been held
             else:
                 is_mended = not is_held
@@ -196,6 +196,6 @@ class History:
                 return "html" not in (type or "html")
             anchors = Contents(self._db).anchors(content_id)
             return anchors is not None and fragments.is_found(url.partition("#")[2], set(anchors))
-        if reason == Reason.TOO_LARGE:
+        if reason in (Reason.TOO_LARGE, Reason.UNREADABLE) or "/" in reason:  # a plugin's
             return content_id is not None
         return depth < UNLINKED if reason == Reason.ORPHAN else reason != Reason.MIXED_CONTENT

@@ -16,7 +16,8 @@ _DISTINCTIVE = re.compile(r"(?!index\.|default\.)(?=.*[a-zA-Z]{3}).{6,}")
 def suggest(db: Database, run_id: int) -> None:
     dead: list[tuple[int, str]] = db.execute(
         """SELECT number, url FROM findings
-           WHERE run_id = ? AND internal AND status IN (404, 410) AND redirects IS NULL
+           WHERE run_id = ? AND internal AND redirects IS NULL
+             AND (status IN (404, 410) OR reason = 'missing_file')
            ORDER BY url LIMIT ?""",
         (run_id, _DEAD_LINKS),
     ).fetchall()

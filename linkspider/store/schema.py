@@ -201,5 +201,11 @@ CREATE TABLE notices (
 );
 """
 
-MIGRATIONS = (_VERSION_1,)
+# Only a run that is concluding reads this, so an older store can still be read as it is.
+_VERSION_2 = """
+-- JSON: [[reason, detail]], from plugins' checks
+ALTER TABLE contents ADD COLUMN problems TEXT
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2)
 VERSION = len(MIGRATIONS)

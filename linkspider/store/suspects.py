@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from linkspider.core import redirects, urls
-from linkspider.core.records import UNLINKED, Cut
+from linkspider.core.records import UNLINKED, UNREADABLE_CUTS, Cut
 from linkspider.core.redirects import Hop
 from linkspider.core.signatures import Signature
 from linkspider.core.verdicts import FAILED, REDIRECTS, Reason, Verdict, status_line
@@ -32,7 +32,7 @@ class Suspect(NamedTuple):
 
 
 def _warning(
-    url: str, url_id: int | None, reason: Reason, detail: str, status: int | None = None
+    url: str, url_id: int | None, reason: str, detail: str, status: int | None = None
 ) -> Suspect:
     return Suspect(url, url_id, True, Verdict.WARNING, reason, status, detail, stands_alone=True)
 
@@ -53,6 +53,7 @@ class Suspects:
         yield from self._shells()
         yield from self._from_results()
         yield from self._read_in_part()
+        yield from self._problems()
         yield from self._traps()
         yield from self._certificates(now)
         if orphans:
@@ -139,10 +140,21 @@ class Suspects:
                WHERE cut IS NOT NULL""",
             (self._run,),
         ):
-            detail = f"read only in part: {Cut[cut.upper()]}"
-            yield _warning(url, url_id, Reason.TOO_LARGE, detail, status)._replace(
-                internal=internal
-            )
+            cause = Cut[cut.upper()]
+            reason, detail = Reason.TOO_LARGE, f"read only in part: {cause}"
+            if cause in UNREADABLE_CUTS:
+                reason, detail = Reason.UNREADABLE, cause.value
+            yield _warning(url, url_id, reason, detail, status)._replace(internal=internal)
+
+    def _problems(self) -> Iterator[Suspect]:
+        for url, url_id, status, problems in self._db.execute(
+            """SELECT url, url_id, status, problems FROM results
+               CROSS JOIN contents c ON c.id = content_id CROSS JOIN urls u ON u.id = url_id
+               WHERE run_id = ? AND followed IS NOT NULL AND problems IS NOT NULL""",
+            (self._run,),
+        ):
+            for reason, detail in json.loads(problems):
+                yield _warning(url, url_id, reason, detail, status)
 
     def _traps(self) -> Iterator[Suspect]:
         for pattern, cause, url, url_id in self._db.execute(

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
+from linkspider.core import urls
 from linkspider.core.records import UNLINKED
 from linkspider.store.database import Database
 from linkspider.store.graph import Graph
@@ -82,7 +84,17 @@ class RunView:
             (self.run.id, finding.number, limit),
         ):
             source = {"page": page, "href": href, "element": element, "line": line, "text": text}
-            yield source | {"other_lines": json.loads(others)} if others else source
+            if others:
+                source["other_lines"] = json.loads(others)
+            if page.startswith(urls.FILE):
+                source["file"] = self.shown(page)
+            yield source
+
+    def shown(self, url: str) -> str:
+        """A file by its path, from the folder in which the audit ran if it is under that."""
+        if not url.startswith(urls.FILE) or "folder" not in self.run.facts:
+            return url
+        return unquote(url.removeprefix(self.run.facts["folder"]).removeprefix("file://")) or "."
 
     def fixed(self, verdict: str | None = None) -> Iterator[Record]:
         rows = self._db.execute(

@@ -50,7 +50,7 @@ def _check(parameter: str, value: str, valid: Iterable[str]) -> str:
 
 def routes(sites: Sites) -> APIRouter:
     router = APIRouter(prefix="/runs/{id}")
-    extensions = [extension[1:] for extension in files.FORMATS]
+    extensions = [extension[1:] for extension in files.extensions()]
 
     @router.get("/urls", response_model=models.Page[models.Url])
     def list_urls(

@@ -19,6 +19,7 @@ class Request:
     reuse: int  # how many requests this connection carried before
     began: float
     ended: float = float("inf")
+    body: bytes = b""
 
     @property
     def is_ours(self):
@@ -145,6 +146,8 @@ class Server:
             sock.close()
 
     def _answer(self, sock, head, reuse):
+        head, _, body = head.partition(b"\r\n\r\n")
+        head += b"\r\n\r\n"
         first, *lines = head.decode("latin-1").strip().split("\r\n")
         method, target, _ = first.split(" ")
         headers = {name.lower(): value for name, _, value in (x.partition(": ") for x in lines)}
@@ -154,6 +157,9 @@ class Server:
             )
             self._asked[target] += 1
             self.log.append(request)
+        while len(body) < int(headers.get("content-length", 0)) and (more := sock.recv(65536)):
+            body += more
+        request.body = body
         page = self.pages.get(target, self.otherwise)
         page = page(request) if callable(page) else page
         page = Page(page) if isinstance(page, str) else page

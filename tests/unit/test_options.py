@@ -5,6 +5,7 @@ import pytest
 
 from linkspider.core.errors import UsageError
 from linkspider.options import load
+from linkspider.options.cookies import Cookie
 from linkspider.options.loading import Given
 
 SEED = {"seed": "example.com"}
@@ -76,7 +77,7 @@ def test_each_list_fits_in_one_string():
     assert (len(options.seed), len(options.report)) == (2, 2)
     assert [pattern.pattern for pattern in options.exclude] == ["a{1,2}", "b"]
     assert options.header == (("A", "1, 2"), ("B", "3"))
-    assert options.cookie == (("a", "1,2"), ("b", "3"), ("c", "4"))
+    assert options.cookie == (Cookie("a", "1,2"), Cookie("b", "3"), Cookie("c", "4"))
 
 
 def test_durations():

@@ -16,6 +16,7 @@ from linkspider.cluster.messages import Garbage, Posting
 from linkspider.cluster.postbox import Desk, Postbox
 from linkspider.core.records import Task
 from linkspider.reports.terminal import plain
+from linkspider.visit import abilities
 
 logger = logging.getLogger(__name__)
 
@@ -89,6 +90,7 @@ class LeaseQueue(FifoQueue):  # type: ignore[misc]
         setup, refusal = None, None
         if posting.protocol == messages.PROTOCOL:
             setup = messages.decode_setup(self.server.get(keys.setup(posting.id)))
+            refusal = abilities.shortfall(setup)
         else:
             refusal = (
                 f"it runs linkspider {__version__} (protocol {messages.PROTOCOL}), and the audit"

@@ -17,7 +17,7 @@ from scrapy_redis.scheduler import Scheduler
 from linkspider.cluster.connection import Trouble
 from linkspider.cluster.leases import START_SECONDS
 from linkspider.cluster.postbox import Postbox
-from linkspider.core.records import Visit
+from linkspider.core.records import Kind, Visit
 from linkspider.crawl.worker.queue import LeaseQueue, Taken
 
 logger = logging.getLogger(__name__)
@@ -54,7 +54,7 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._reissued: deque[Request] = deque()
         self._taken = self._finished = 0  # each is written by one thread
         self._has_changed, self._is_closed = Event(), False
-        spider.serve(self.finish, self._postbox.desks)
+        spider.serve(self.finish, self._postbox)
         if spider.metrics:
             spider.metrics.watch(lambda: self._taken - self._finished, self.queue.served.__len__)
         self._thread = Thread(target=self._take, daemon=True)
@@ -94,7 +94,7 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._postbox.finish(taken.desk, taken.lease, visit, failure)
         if self.spider.metrics:
             self.spider.metrics.note(visit)
-        self._finished += 1
+        self._finished += _takes_room(taken)
         self._has_changed.set()
 
     def _take(self) -> None:
@@ -116,10 +116,15 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
                 continue
             is_down = False
             if taken:
-                self._taken += len(taken)
+                self._taken += sum(map(_takes_room, taken))
                 self._ready.extend(taken)
                 self._loop.call_soon_threadsafe(self._wake)
 
     def _wake(self) -> None:
         if self._crawler.engine.spider:
             self._crawler.engine.crawl(self._nudge)
+
+
+def _takes_room(taken: Taken) -> bool:
+    """A tab does not, or it could keep out the very requests that it waits for."""
+    return taken.task.kind is not Kind.RENDER

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
 
     options = worker.load(arguments, settings.get("REDIS_URL"))
     if options.only:
-        children.end_with_parent()
+        children.when_parent_ends(lambda: os._exit(0))
     connection.check(options.redis)
     return Start(options, Metrics(options.metrics) if options.metrics else None)
 

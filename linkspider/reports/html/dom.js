@@ -16,7 +16,7 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 const isWeb = (url) => /^https?:\/\//.test(url);
 
 function link(url, label = url) {
-  if (!isWeb(url)) return shown(label);
+  if (!isWeb(url)) return shown(label.replace(/^file:\/\//, ""));
   return Object.assign(make("a", "", shown(label)), { href: url, target: "_blank", rel: "noreferrer" });
 }
 
@@ -24,7 +24,7 @@ function sourceRow(subject, source) {
   const others = source.other_lines ?? [];
   const also = others.length > 0 && Object.assign(make("div", "", `and ${others.length} more`), { title: others.join(", ") });
   return make("div", "source", make("div", "", subject),
-    make("div", "quiet", source.line ? `line ${source.line}` : "", also),
+    make("div", "quiet", source.line ? `${source.element === "pdf[link]" ? "page" : "line"} ${source.line}` : "", also),
     make("div", "", shown(source.text), make("code", "", shown(`${source.element} ${source.href}`))));
 }
 

@@ -1,0 +1,13 @@
+name: links
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  docs:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          seed: README.md docs
+          args: --external=skip

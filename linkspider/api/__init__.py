@@ -1,0 +1,1 @@
+"""`linkspider.check` and `linkspider.stream`."""

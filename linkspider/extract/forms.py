@@ -1,0 +1,78 @@
+"""Filling in a sign-in form as a browser would."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from parsel import Selector
+
+from linkspider.core import urls
+
+
+class Submission(NamedTuple):
+    url: str
+    body: bytes
+    password_field: str  # by which the form is known again
+
+
+def fill(url: str, text: str, fields: Mapping[str, str]) -> Submission:
+    """Raises ValueError, which shows no value."""
+    page = Selector(text, type="html")
+    forms = [(form, _controls(page, form)) for form in page.css("form")]
+    if not forms:
+        raise ValueError("it has no form; if a script makes one, sign in by hand and pass cookie")
+
+    def fit(pair: tuple[Selector, list[Selector]]) -> tuple[int, bool]:
+        names = {control.attrib["name"] for control in pair[1]}
+        # A form to sign up has the same fields, and a second password.
+        return len(names & fields.keys()), len(_passwords(pair[1])) == 1
+
+    form, controls = max(forms, key=fit)
+    names = [control.attrib["name"] for control in controls]
+    if not fields.keys() & set(names):
+        listed = ", ".join(dict.fromkeys(names)) or "none"
+        raise ValueError(f"no form has the fields that login_fields names; its own are {listed}")
+    button = next((control for control in controls if _kind(control) == "submit"), None)
+    pairs = [
+        (control.attrib["name"], value)
+        for control in controls
+        if control.attrib["name"] not in fields
+        and (_kind(control) != "submit" or control is button)
+        and (value := _default(control)) is not None
+    ]
+    base = urls.resolve(url, page.css("base::attr(href)").get("")) or url
+    action = urls.resolve(base, form.attrib["action"]) if form.attrib.get("action") else url
+    if not action or not action.startswith(urls.WEB):
+        raise ValueError("its form is sent by a script; sign in by hand and pass cookie")
+    body = urlencode([*pairs, *fields.items()], errors="surrogateescape").encode()
+    return Submission(action.partition("#")[0], body, next(iter(_passwords(controls)), ""))
+
+
+def _controls(page: Selector, form: Selector) -> list[Selector]:
+    found = list(form.css("input, select, textarea, button"))
+    if "id" in form.attrib:
+        found += page.xpath("//*[@form=$id][not(ancestor::form)]", id=form.attrib["id"])
+    return [each for each in found if each.attrib.get("name") and "disabled" not in each.attrib]
+
+
+def _passwords(controls: list[Selector]) -> list[str]:
+    return [control.attrib["name"] for control in controls if _kind(control) == "password"]
+
+
+def _kind(control: Selector) -> str:
+    tag = str(control.root.tag)
+    return control.attrib.get("type", "submit" if tag == "button" else tag).lower()
+
+
+def _default(control: Selector) -> str | None:
+    kind, attributes = _kind(control), control.attrib
+    if kind in ("checkbox", "radio"):
+        return attributes.get("value", "on") if "checked" in attributes else None
+    if kind == "select":
+        options = control.css("option[selected]") or control.css("option")
+        return options[0].attrib.get("value", options[0].css("::text").get("")) if options else None
+    if kind == "textarea":
+        return control.css("::text").get("")
+    return None if kind in ("button", "reset", "file", "image") else attributes.get("value", "")

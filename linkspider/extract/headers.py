@@ -1,0 +1,38 @@
+"""What a response's headers say."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from linkspider.extract import elements, sniffing
+
+# Lower-case names, and values with one character for each byte. Repeats are joined by newlines.
+Headers = Mapping[str, str]
+
+_RAW_BYTES = re.compile(r"[\x80-\xff]+")
+
+
+def media_type(headers: Headers) -> str | None:
+    return sniffing.media_type(headers.get("content-type", "").replace("\n", ","))
+
+
+def first(headers: Headers, name: str) -> str | None:
+    return headers.get(name, "").partition("\n")[0] or None
+
+
+def escape_bytes(value: str) -> str:
+    """Browsers send a header's raw bytes back as they came, whatever their encoding."""
+    return _RAW_BYTES.sub(lambda run: quote(run[0], encoding="latin-1"), value)
+
+
+def says_nofollow(headers: Headers) -> bool:
+    for directives in headers.get("x-robots-tag", "").lower().splitlines():
+        agent, colon, rest = directives.partition(":")
+        names_agent = colon and agent.replace("-", "").isalpha() and not agent.startswith("max-")
+        if (agent == "linkspider" or not names_agent) and elements.says_nofollow(
+            rest if names_agent else directives
+        ):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Local folders, served to the audit as file: URLs."""

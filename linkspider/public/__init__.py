@@ -1,0 +1,1 @@
+"""The types that programs and plugins use. Import them from `linkspider` itself."""

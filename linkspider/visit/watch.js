@@ -1,0 +1,35 @@
+// Runs before a page's own scripts, to tell when they have finished and what they made.
+(() => {
+  const LONGEST_TIMER = 2000;
+  const [set, clear, timers] = [setTimeout, clearTimeout, new Set()];
+  let changes = 0;
+
+  window.setTimeout = (action, delay = 0, ...rest) => {
+    const id = set(action, delay, ...rest);
+    if (delay <= LONGEST_TIMER) {
+      timers.add(id);
+      set(() => timers.delete(id), delay);
+    }
+    return id;
+  };
+  window.clearTimeout = (id) => {
+    timers.delete(id);
+    clear(id);
+  };
+  new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributeFilter: ["href", "src", "id"] });
+
+  function shadowRoots(root) {
+    return [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot ? [shadowRoot, ...shadowRoots(shadowRoot)] : []));
+  }
+
+  Object.defineProperty(window, "__linkspider", {
+    value: {
+      state: () => ({ changes, timers: timers.size, isLoading: document.readyState !== "complete" }),
+      read() {
+        const top = document.documentElement;
+        const inner = top?.getHTML?.({ shadowRoots: shadowRoots(top) });
+        return [location.href, inner === undefined ? top?.outerHTML ?? "" : top.cloneNode().outerHTML + inner];
+      },
+    },
+  });
+})();

@@ -1,0 +1,245 @@
+"""Folders and files, with no server."""
+
+import json
+import os
+import subprocess
+
+from harness.audits import ROOT
+from harness.server import Page, links, redirect
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def git(folder, *words):
+    subprocess.run(["git", "-C", folder, *words], check=True, capture_output=True)
+
+
+def found(result, verdict="broken"):
+    """Each finding as "file:line href"."""
+    return sorted(
+        f"{s['file']}:{s['line']} {s['href']}"
+        for f in result.findings
+        if f["verdict"] == verdict
+        for s in f["sources"]
+    )
+
+
+def test_a_folder_is_judged_as_a_linux_server_would(audit):
+    good = [
+        "/about",
+        "about.html#team",
+        "blog",
+        "/blog/",
+        "a b.html",
+        "a%20b.html?x=1",
+        "é.png",
+        "/",
+        "../../../about.html",
+        "#top",
+    ]
+    bad = [
+        "About.html",
+        "empty/",
+        "/about/",
+        "about.html/",
+        "blog#none",
+        "blog%2Findex.html",
+        "x%00",
+        "/gone.png",
+    ]
+    write(audit.folder / "public", {
+        "index.html": links(*bad, *good) + '<meta charset=utf-8><link rel=stylesheet href="/s.css">',
+        "about.html": "<p id=team>", "a b.html": "", "é.png": "", "empty/.keep": "",
+        "blog/index.html": '<base href="/"><a href="about">a</a><a href="index.htm">b</a>',
+        "unlinked.html": links("/gone.png"), "s.css": "a { background: url(bg.png) }",
+    })  # fmt: skip
+    result = audit(
+        "public", report="report.json,report.jsonl,r.sarif,r.html,r.md,r.csv,r.xml,r.dot"
+    )
+    assert found(result) == sorted([
+        *(f"public/index.html:{line} {href}" for line, href in enumerate(bad, 1)),
+        "public/blog/index.html:1 index.htm", "public/unlinked.html:1 /gone.png", "public/s.css:1 bg.png",
+    ])  # fmt: skip
+    assert (result.code, result.run["counts"]["pages"]) == (1, 5)
+    assert set(result.broken.values()) == {"missing_file", "missing_fragment"}
+    assert (
+        'public/About.html\n    there is no such file; the letter case of "about.html" differs'
+        in result.out
+    )
+    assert "perhaps public/about.html\n    on public/index.html:1 " in result.out
+    places = [
+        r["locations"][0]["physicalLocation"]
+        for r in json.loads((audit.folder / "r.sarif").read_text())["runs"][0]["results"]
+    ]
+    assert {"artifactLocation": {"uri": "public/s.css"}, "region": {"startLine": 1}} in places
+
+
+def test_base_url(elsewhere, audit):
+    other = elsewhere({"/shop": ""})
+    pages = [
+        "/docs/a",
+        f"{other.url}/docs/a.html#x",
+        f"{other.url}/docs/gone",
+        "/shop",
+        "../nothing",
+        "/docs",
+    ]
+    write(audit.folder / "out", {"index.html": links(*pages), "a.html": "<p id=x>"})
+    result = audit("out", base_url=f"{other.url}/docs", private="check")
+    assert found(result) == [f"out/index.html:3 {pages[2]}", "out/index.html:5 ../nothing"]
+    assert set(other.asked) == {"/shop", "/nothing"}
+
+
+def test_nothing_outside_is_read(serve, audit):
+    site = serve({"/away": redirect((audit.folder / "secret.html").as_uri())})
+    write(
+        audit.folder,
+        {"secret.html": links(f"{site.url}/leak"), "private/a.html": links(f"{site.url}/leak")},
+    )
+    hrefs = [
+        "../secret.html#x",
+        "%2e%2e/secret.html#x",
+        "..%2fsecret.html",
+        "link.html#x",
+        "dir/a.html#x",
+        "dir/none",
+        "pipe.html",
+        (audit.folder / "secret.html").as_uri(),
+        f"{site.url}/away",
+    ]
+    write(
+        audit.folder / "docs",
+        {"a.md": "\n".join(f"[a]({href})" for href in hrefs), "b.html": links("../secret.html")},
+    )
+    (audit.folder / "docs/link.html").symlink_to("../secret.html")
+    (audit.folder / "docs/dir").symlink_to("../private")
+    os.mkfifo(audit.folder / "docs/pipe.html")
+    result = audit("docs", private="check")
+    assert found(result) == ["docs/a.md:3 ..%2fsecret.html", "docs/b.html:1 ../secret.html"]
+    assert (set(site.asked), list(result.skipped.values())) == ({"/away"}, ["scheme"] * 5)
+
+
+def test_a_repository_is_read_as_github_shows_it(audit):
+    write(audit.folder, {
+        ".gitignore": "build/\nnode_modules/\n*.draft.md\n", "LICENSE": "", "src/a.py": "",
+        "README.md": "# Use it\n[a](docs) [b](src/) [c](src/a.py#L3) [d](docs/guide) [e](../../issues)",
+        "docs/README.md": "[a](../README.md#use-it) [b](/LICENSE) [c](/README.md#none) [d](../other.md#x)",
+        "other.md": "# X\n[a](not-named)", "docs/a.draft.md": "[a](no)", "docs/node_modules/a.md": "[a](no)",
+        "build/index.html": links("gone"),
+    })  # fmt: skip
+    git(audit.folder, "init")
+    assert found(audit("README.md", extra=["docs/"])) == [
+        "README.md:2 docs/guide",
+        "docs/README.md:1 /README.md#none",
+    ]
+    assert found(audit("build")) == ["build/index.html:1 gone"]
+    for seed, cause in (
+        ("src", "no HTML or Markdown file"),
+        ("LICENSE", "is not an HTML"),
+        ("nothing", "not a URL, a folder or a file"),
+    ):
+        refused = audit(seed)
+        assert (refused.code, cause in refused.err) == (2, True)
+
+
+def test_findings_are_known_in_another_checkout_and_fixed_when_mended(audit):
+    for name in ("one", "two"):
+        write(audit.folder / name, {"a.md": "[a](b.md)"})
+    (audit.folder / "known.json").write_text(audit("one").text)
+    assert audit("two", db="two.db", baseline="known.json", fail_on="new").code == 0
+    write(audit.folder / "one", {"b.md": ""})
+    assert audit("one").run["counts"]["fixed"] == 1
+
+
+def test_an_edited_folder_is_not_resumed(elsewhere, audit):
+    slow = elsewhere({"/": Page(delay=600)})
+    write(audit.folder / "docs", {"a.md": f"[a]({slow.url}/) [b](gone)"})
+    first, again = (audit("docs", private="check", max_time=1).run["id"] for _ in range(2))
+    write(audit.folder / "docs", {"a.md": "mended"})
+    result = audit("docs", private="check")
+    assert (first == again != result.run["id"], result.findings) == (True, [])
+
+
+def test_files_with_workers(elsewhere, audit, redis):
+    other = elsewhere()
+    write(audit.folder / "docs", {"a.md": f"[a]({other.url}/gone) [b](gone)"})
+    assert len(audit("docs", private="check", redis=redis.url).broken) == 2
+
+
+def test_remap_checks_production_links_against_the_preview(serve, audit):
+    site = serve(
+        {
+            "/": links("https://www.site.test/v1/a", "/go"),
+            "/a": links("https://site.test/v1/gone#x"),
+            "/go": redirect("https://site.test/v1/a"),
+        }
+    )
+    result = audit(site.url, remap=rf"^https://(?:www\.)?site\.test/v1(/.*) {site.url}$1")
+    assert (result.broken, result.finding("/gone")["sources"][0]["href"]) == (
+        {"/gone": "http_error"},
+        "https://site.test/v1/gone#x",
+    )
+    assert (site.asked["/a"], len(result.rows)) == (1, 4)
+    assert "not a replacement" in audit(site.url, remap="a $2").err
+
+
+def test_fix_changes_only_the_bytes_of_moved_links(elsewhere, audit):
+    site = elsewhere(
+        {
+            "/old": redirect("/new(1)?a=1&b=2", 301),
+            "/new(1)?a=1&b=2": "",
+            "/older": "",
+            "/temp": redirect("/older"),
+            "/dead": redirect("/none", 301),
+            "/deep/x": redirect("/", 301),
+            "/": "",
+        }
+    )
+    old = f"{site.url}/old"
+    files = {
+        "a.md": "\ufeff[{old}](@#part) `{old}` <@> @.\r\n[x]({old}er) [t]({base}/temp) [d]({base}/dead) [h]({base}/deep/x) [r][r]\r\n\r\n    {old}\r\n\r\n[r]: @\r\n<!-- linkspider-ignore -->\r\n[s]({old}) [g](instal.md)",
+        "b.html": "<p>{old}</p><a href='@#x'>{old}</a><!-- {old} -->\n",
+        "install.md": "",
+    }
+
+    def version(markdown, html):
+        return {
+            name: text.format(old=old, base=site.url)
+            .replace("@", markdown if name == "a.md" else html)
+            .encode()
+            for name, text in files.items()
+        }
+
+    def on_disk():
+        return {path.name: path.read_bytes() for path in (audit.folder / "docs").iterdir()}
+
+    before, after = (
+        version(old, old),
+        version(f"{site.url}/new%281%29?a=1&b=2", f"{site.url}/new(1)?a=1&amp;b=2"),
+    )
+    write(audit.folder / "docs", before)
+    with (audit.folder / "fix.diff").open("wb") as diff:
+        audit.command("linkspider", "fix", "docs", "--private=check", stdout=diff)
+    assert on_disk() == before
+    assert (
+        "instal.md may mean docs/install.md (not changed)\n--write would replace 5 links in 2 files."
+        in (audit.folder / "fix.diff").read_text()
+    )
+    git(audit.folder, "apply", "fix.diff")
+    assert on_disk() == after
+    write(audit.folder / "docs", before)
+    (audit.folder / "docs/b.html").chmod(0o751)
+    assert audit.command("linkspider", "fix", "docs", "--private=check", "--write").code == 0
+    assert (on_disk(), (audit.folder / "docs/b.html").stat().st_mode & 0o777) == (after, 0o751)
+
+
+def test_the_example_site_has_one_fault_of_each_kind(audit):
+    result = audit.command("python", ROOT / "examples/tour.py", "--report=report.json,report.jsonl")
+    assert sorted(finding["reason"] for finding in result.findings) == [
+        "auth_required", "connection", *["http_error"] * 3, "invalid_url", "missing_fragment",
+        "permanent_redirect", "redirect_loop", "server_error", "soft_404",
+    ]  # fmt: skip

@@ -1,0 +1,169 @@
+"""A real sign-in form, whose sessions run out."""
+
+import re
+import secrets
+import time
+from threading import Lock
+from urllib.parse import parse_qsl
+
+import pytest
+from harness.graphs import Graph, answers_of
+from harness.server import Page, links, redirect, status, text
+
+FIELDS = "user=admin,password=ses,ame&é"
+
+
+class Members:
+    """Wraps a site. A session lasts for `life` pages."""
+
+    def __init__(self, serve, inner, life=1_000, wall="redirect", action="/session"):
+        self.inner, self.life, self.wall, self.action = inner, life, wall, action
+        self.sessions, self.tokens, self.sign_ins, self._lock = {}, set(), 0, Lock()
+        self.site = serve(
+            {"/robots.txt": text("User-agent: *\nDisallow: /enter\nDisallow: /session")},
+            self.answer,
+        )
+        self.options = {"login_url": f"{self.site.url}/enter", "login_fields": FIELDS}
+
+    def form(self):
+        self.tokens.add(token := secrets.token_hex(4))
+        search, sign_up = (
+            "<form action=/find><input name=q></form>",
+            "<form action=/join><input name=user><input type=password name=password><input type=password name=again></form>",
+        )
+        fields = f'<input type=hidden name=csrf value="{token}"><input name=user><input type=password name=password><input type=checkbox name=stay><button name=go value=1>In</button>'
+        return Page(
+            f"{search}{sign_up}<form method=post action={self.action}>{fields}</form>",
+            headers={"Set-Cookie": f"csrf={token}"},
+        )
+
+    def answer(self, request):
+        cookies = dict(re.findall(r"(\w+)=(\w+)", request.headers.get("cookie", "")))
+        if request.target.startswith("/enter"):
+            return self.form()
+        if request.method == "POST":
+            sent = dict(parse_qsl(request.body.decode()))
+            if (
+                sent
+                != {
+                    "csrf": cookies.get("csrf"),
+                    "user": "admin",
+                    "password": "ses,ame&é",
+                    "go": "1",
+                }
+                or sent["csrf"] not in self.tokens
+            ):
+                return self.form()
+            self.sign_ins += 1
+            self.sessions[key := secrets.token_hex(4)] = self.life
+            return redirect("/", 303, f"session={key}")
+        with self._lock:
+            left = self.sessions.get(cookies.get("session"), 0)
+            self.sessions[cookies.get("session")] = (
+                0 if request.target == "/innocent-looking" else left - 1
+            )
+        if left <= 0:
+            return {"redirect": redirect(f"/enter?next={request.target}"), "form": self.form()}.get(
+                self.wall
+            ) or status(self.wall)
+        return self.inner(request)
+
+
+@pytest.mark.parametrize("wall", ["redirect", "form", 401, 404])
+def test_session_that_ends_part_way_spoils_nothing(serve, audit, wall):
+    graph = Graph(5, size=60)
+    members = Members(serve, graph.answer, life=20, wall=wall)
+    result = audit(members.site.url, **members.options)
+    assert (answers_of(result), result.unverified, result.warnings) == (graph.solve(), {}, {})
+    assert 4 <= members.sign_ins <= 8
+    assert "ses,ame" not in result.text + result.out + result.err + audit.db.read_text("latin-1")
+
+
+def test_on_workers(serve, audit, redis):
+    graph = Graph(6, size=40)
+    members = Members(serve, graph.answer, life=20)
+    assert (
+        answers_of(audit(members.site.url, redis=redis.url, workers=2, **members.options))
+        == graph.solve()
+    )
+
+
+def test_sign_out_links_are_not_asked_and_a_real_403_costs_no_sign_in(serve, audit):
+    outs = ["/logout", "/users/sign_out", "/a.php?action=logout&x=1"]
+    pages = {
+        "/": links(*outs, "/docs/logout-guide", "/admin") + '<a href="/bye">Sign out</a>',
+        "/admin": status(403),
+    }
+    members = Members(
+        serve,
+        lambda request: pages.get(request.target, Page(status=404) if request.is_ours else ""),
+    )
+    result = audit(members.site.url, **members.options)
+    assert result.skipped == dict.fromkeys(sorted([*outs, "/bye"]), "excluded")
+    assert (set(members.site.asked) & {*outs, "/bye"}, members.sign_ins) == (set(), 1)
+    assert (result.broken, result.rows["/docs/logout-guide"]["verdict"]) == (
+        {"/admin": "http_error"},
+        "ok",
+    )
+
+
+def test_link_that_secretly_ends_the_session(serve, audit):
+    pages = {
+        "/": links("/innocent-looking", *(f"/{n}" for n in range(20))),
+        "/innocent-looking": redirect("/enter"),
+    }
+    members = Members(
+        serve,
+        lambda request: pages.get(request.target, Page(status=404) if request.is_ours else ""),
+    )
+    result = audit(members.site.url, **members.options)
+    assert (result.run["state"], result.unverified, result.run["counts"]["pages"]) == (
+        "complete",
+        {"/innocent-looking": "auth_required"},
+        21,
+    )
+
+
+def test_failed_sign_in_is_never_a_clean_report(serve, elsewhere, audit):
+    other, members = elsewhere(), Members(serve, lambda request: links("/a"))
+    for options, cause in [
+        ({"login_fields": "user=admin,password=wrong"}, "showed the form again"),
+        ({"login_fields": "name=admin"}, "its own are"),
+        ({"login_url": f"{other.url}/none"}, "404"),
+    ]:
+        result = audit(members.site.url, **members.options | options)
+        assert (result.code, result.run["reason"], cause in result.out) == (
+            3,
+            "login_failed",
+            True,
+        ), result.out
+    members.action = f"{other.url}/collect"
+    assert "would send the fields to" in audit(members.site.url, **members.options).out
+    assert "/collect" not in other.asked
+    assert audit(members.site.url, login_fields=FIELDS).code == 2
+
+
+def test_sign_in_that_stops_working_part_way(serve, audit):
+    def inner(request):
+        members.action = "/enter" if request.target == "/3" else members.action
+        return links(*(f"/{n}" for n in range(40)))
+
+    members = Members(serve, inner, life=20)
+    result = audit(members.site.url, **members.options)
+    assert (result.run["reason"], result.broken, result.unverified) == ("login_failed", {}, {})
+
+
+def test_cookies_txt(serve, audit):
+    site = serve({"/": links("/app/a"), "/app/a": ""})
+    rows = [
+        "# Netscape HTTP Cookie File", "",
+        "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\ta=b, c", f"127.0.0.1\tFALSE\t/app\tTRUE\t{int(time.time()) + 999}\tapp\t1",
+        "127.0.0.1\tFALSE\t/\tFALSE\t1\texpired\t1", ".bank.test\tTRUE\t/\tFALSE\t0\tother\t1", "127.0.0.1\tFALSE\t/\tFALSE\t0\tempty\t",
+    ]  # fmt: skip
+    (audit.folder / "cookies.txt").write_text("\r\n".join(rows))
+    for value in ("cookies.txt", "file:cookies.txt"):
+        audit(site.url, cookie=value)
+        assert [site.requests(path)[-1].headers["cookie"] for path in site.pages] == [
+            "session=a=b, c; empty=",
+            "session=a=b, c; app=1; empty=",
+        ]

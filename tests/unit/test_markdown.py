@@ -1,0 +1,67 @@
+import pytest
+from harness.reading import found, read
+
+
+def markdown(text):
+    return read(text, "text/markdown", "file:///docs/a.md").document
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('a\n[b](one "t") `x\ny` ![c](<t o>)\n[![d](three)](four)', [("one", 2), ("t o", 3), ("four", 4), ("three", 4)]),
+        ("[a][r] [r] [none][x]\n\n[r]: one\n[unused]: two", [("one", 1), ("one", 1), ("one", 3)]),
+        ("<http://a.test/>\nsee http://b.test/x_(y), www.c.test/z. README.md a@b.test", [("http://a.test/", 1), ("http://b.test/x_(y)", 2), ("http://www.c.test/z", 2)]),
+        ('x <a href="one">\n\n<p>\n<img src=two>\n</p>\n\n<!-- [a](no) -->', [("one", 1), ("two", 4)]),
+        ("---\nurl: http://no.test/\n---\r\n[a](one)", [("one", 4)]),
+        ("+++\nurl = 'http://no.test/'\n+++\n[a](one)", [("one", 4)]),
+        ("---\n\n[a](one)\n\n---", [("one", 3)]),
+        ("`[a](no)`\n```\n[a](no) http://no.test/\n```\n\n    [a](no)\n\n\\[a](no) <code>http://no.test/</code>", []),
+        ("| a |\n|---|\n| b |\n| [c](one) |\n\n> - x\n>   [d](two)", [("one", 4), ("two", 7)]),
+        ("a[^1] [b]({{site.url}}/x)\n\n[^1]: Ibid.\n[^2]: [c](one)", [("one", 4)]),
+        ("[a](a\\_b&amp;c)", [("a_b&c", 1)]),
+        ("<!-- linkspider-ignore: it needs a login -->\n[a](no) [b](one) <!-- linkspider-ignore --> <a href=no>", [("one", 2)]),
+        ("<!-- linkspider-ignore-start -->\n\n[a][r] <img src=no>\n\n<!-- linkspider-ignore-end -->\n\n[b](one)\n\n[r]: no", [("one", 7)]),
+    ],
+)  # fmt: skip
+def test_links_and_their_lines(text, expected):
+    assert [(link.href, link.line) for link in markdown(text).links] == expected
+
+
+def test_anchors_are_those_that_github_makes():
+    text = "# A `b_c` & *D*!\n# Twice\n# Twice\n# Twice 1\nÜber 中文 🎉\n--\n## [x](y) v1.2\n<h2>In HTML</h2>\n\n<a name=n></a>\n## Own {#id}"
+    assert markdown(text).anchors == [
+        "a-b_c--d",
+        "twice",
+        "twice-1",
+        "twice-1-1",
+        "über-中文-",
+        "x-v12",
+        "in-html",
+        "n",
+        "id",
+        "own-id",
+    ]
+
+
+def test_markdown_from_a_server_has_anchors_and_no_links():
+    document = read("# A\n[b](c)", "text/markdown").document
+    assert (document.anchors, document.links) == (["a"], [])
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<a href=no data-linkspider-ignore>x</a><a href=yes>",
+        "<img data-linkspider-ignore src=no srcset='no2 2x'><a href=yes>",
+        '<div data-linkspider-ignore=""><div><a href="no">x</a></div><img src=no></div><a href="yes">x</a>',
+        '<!-- linkspider-ignore --><p id=a><a href="no">x</a><a href="yes">x</a>',
+        "<!--linkspider-ignore-start--><a href=no><img src=no><!--linkspider-ignore-end--><a href=yes>",
+        "<p data-linkspider-ignore><a href=yes>",
+        "&lt;!-- linkspider-ignore --&gt; data-linkspider-ignore <a href=yes>",
+        "<script>'<!-- linkspider-ignore-start -->'</script><a href=yes>",
+        "<!-- <div data-linkspider-ignore> --><div><a href=yes></div></div>",
+    ],
+)
+def test_silenced_html(page):
+    assert found(page) == ["yes"]
