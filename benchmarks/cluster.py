@@ -1,20 +1,13 @@
 """What the audit, a worker and Redis can each do in a second of their own processor time."""
 
-import os
 import subprocess
 import sys
-from pathlib import Path
 
-from measuring import audit
+from measuring import audit, cpu_seconds
 from nginx import free_port, serving, wait_for
 from scale import generated
 
 PAGES, TARGET = 40_000, 2_500
-
-
-def cpu(process):
-    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(") ")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def compare(name, url):
@@ -34,7 +27,11 @@ def compare(name, url):
             ) as worker:
                 try:
                     cost, counts, _ = audit(url, *flags, f"--redis={redis}", "--workers=0")
-                    seconds = {"audit": cost.cpu, "worker": cpu(worker), "Redis": cpu(server)}
+                    seconds = {
+                        "audit": cost.cpu,
+                        "worker": cpu_seconds(worker.pid),
+                        "Redis": cpu_seconds(server.pid),
+                    }
                 finally:
                     worker.kill()
         finally:

@@ -1,13 +1,18 @@
 """Running a command for its wall time, processor time and peak memory."""
 
 import compileall
+import contextlib
 import json
+import math
 import os
+import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from threading import Event, Thread
 from typing import NamedTuple
 
 import linkspider
@@ -19,27 +24,52 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command, allowed=(0,), cwd=None):
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
+def measure(command, allowed=(0,), cwd=None, stdout=subprocess.DEVNULL, patience=math.inf):
+    """Over all its processes. The memory is the sum of their peaks, which need not coincide."""
+    started, ended, family = time.perf_counter(), Event(), {}
+    process = subprocess.Popen(command, cwd=cwd, stdout=stdout, stderr=subprocess.DEVNULL)
+
+    def watch():
+        while not ended.wait(0.1):
+            _sample(process.pid, family)
+            if time.perf_counter() - started > patience:
+                os.kill(process.pid, signal.SIGKILL)
+
+    watcher = Thread(target=watch)
+    watcher.start()
     _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in allowed:
+    seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+    ended.set()
+    watcher.join()
+    if process.returncode not in allowed and seconds < patience:
         sys.exit(f"exit {process.returncode} from {' '.join(map(str, command))}")
-    return Cost(
-        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    cpu = max(usage.ru_utime + usage.ru_stime, sum(cpu for cpu, _ in family.values()))
+    others = sum(peak for pid, (_, peak) in family.items() if pid != process.pid)
+    return Cost(seconds, cpu, (usage.ru_maxrss + others) / 1024)
 
 
-def audit(url, *flags):
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def _sample(pid, family):
+    with contextlib.suppress(OSError, IndexError):
+        status = Path(f"/proc/{pid}/status").read_text()
+        family[pid] = cpu_seconds(pid), int(status.partition("VmHWM:")[2].split()[0])
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            _sample(int(child), family)
+
+
+def audit(url, *flags, rows=None):
     """With a fresh store and both reports. Gives the cost, the counts and the store's megabytes."""
     compileall.compile_dir(Path(linkspider.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as name:
         db, report = Path(name, "a.db"), Path(name, "r.json")
         command = [sys.executable, "-m", "linkspider", "check", url, "--db", db, *flags]
         cost = measure([*command, "--report", f"{report},{report}l"], allowed=(0, 1))
+        if rows:
+            shutil.copy(f"{report}l", rows)
         with report.open() as file:  # only its start, as the findings may be huge
             start = file.read(20_000).partition(',\n  "findings"')[0]
         return cost, json.loads(start + "}")["run"]["counts"], db.stat().st_size / 2**20

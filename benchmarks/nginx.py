@@ -13,7 +13,7 @@ daemon off; master_process off; pid {folder}/pid; error_log {folder}/errors;
 events {{}}
 http {{
     include /etc/nginx/mime.types;
-    log_format bytes $bytes_sent;
+    log_format bytes {logged};
     access_log {folder}/access bytes;
     keepalive_requests 1000000;
     {temporary}
@@ -36,13 +36,15 @@ def wait_for(port):
 
 
 @contextlib.contextmanager
-def serving(root):
-    """Gives the URL, and the path of a log with the bytes sent for each request."""
+def serving(root, logged="$bytes_sent"):
+    """Gives the URL, and the path of a log with a line for each request."""
     with tempfile.TemporaryDirectory() as folder:
         port, config = free_port(), Path(folder, "nginx.conf")
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         temporary = " ".join(f"{kind}_temp_path {folder};" for kind in kinds)
-        config.write_text(_CONFIG.format(folder=folder, port=port, root=root, temporary=temporary))
+        config.write_text(
+            _CONFIG.format(folder=folder, port=port, root=root, logged=logged, temporary=temporary)
+        )
         program = shutil.which("nginx") or "/usr/sbin/nginx"
         with subprocess.Popen([program, "-e", "stderr", "-c", config]) as nginx:
             try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -16,6 +17,12 @@ _START = (
 def command(module: str, *arguments: str) -> list[str]:
     """With this process's own import path, so that under Scrapyd it runs the same egg."""
     return [sys.executable, "-P", "-c", _START, os.pathsep.join(sys.path), module, *arguments]
+
+
+def tune_collector() -> None:
+    """A page makes thousands of small tuples and no cycles, so frequent passes find nothing."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 def when_parent_ends(act: Callable[[], object]) -> None:

@@ -10,9 +10,9 @@ from scrapy.http import Response
 
 from linkspider.core.records import Cut, Task, Visit
 from linkspider.crawl.addon import SLOT
-from linkspider.extract import responses
 from linkspider.fetch.connection import Reply
 from linkspider.fetch.faults import FetchFailed
+from linkspider.visit.reader import Reader
 
 _TASK, _REPLY, _ELAPSED = "linkspider_task", "linkspider_reply", "linkspider_elapsed"
 _VISIT = "linkspider_visit"
@@ -52,7 +52,7 @@ def carrying(request: Request, visit: Visit) -> Response:
 class VisitExtractor:
     """The link extractor of the spider's rule. It gives a page's links as one Visit."""
 
-    def extract_visit(self, response: Response) -> Visit:
+    async def extract_visit(self, response: Response, reader: Reader) -> Visit:
         meta = response.meta
         if isinstance(read := meta.get(_VISIT), Visit):
             return read
@@ -62,7 +62,7 @@ class VisitExtractor:
         }
         cut: Cut | None
         cut, address, expiry = meta.get(_REPLY, (None, None, None))
-        visit = responses.to_visit(meta[_TASK], response.status, headers, response.body, cut)
+        visit = await reader.read(meta[_TASK], response.status, headers, response.body, cut)
         visit.address, visit.certificate_expiry = address, expiry
         visit.latency, visit.elapsed = meta.get("download_latency", 0.0), meta.get(_ELAPSED, 0.0)
         return visit

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 from collections.abc import Mapping
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
+from linkspider import children
 from linkspider.audit import signals
 from linkspider.audit.audit import Audit
 from linkspider.crawl.addon import option_fallbacks
@@ -23,14 +23,8 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
     return carry_out(process, crawler, audit)
 
 
-def tune_collector() -> None:
-    """A page makes thousands of small tuples and no cycles, so frequent passes find nothing."""
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
-
-
 def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
-    tune_collector()
+    children.tune_collector()
     try:
         process.crawl(crawler, audit=audit)
         process.start(install_signal_handlers=False)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from linkspider.core import limits
 from linkspider.extract import elements, silence
-from linkspider.extract.references import References, tidy
+from linkspider.extract.references import Reference, References, tidy
 from linkspider.extract.tokenizer import (
     PLAIN_ANCHOR,
     PLAIN_LINK,
@@ -18,6 +18,8 @@ from linkspider.extract.tokenizer import (
 )
 
 _TEXT_WINDOW = 1500
+# A template puts the same ones on every page, and they depend on nothing but their own tag.
+_REPEATED = ("link", "script", "img")
 _LINK_END = re.compile(r"</?[aA][\t\n\f />]")
 _MARKUP = re.compile(
     r"""<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1\s*>|\Z)"""
@@ -51,9 +53,15 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
         line += newlines("\n", counted, start)
         counted = start
         if name is PLAIN_LINK:
-            label = _SIMPLE_TAG.sub("", raw) if raw and "<" in raw else raw or ""
-            label = " ".join((decode_references(label) if "&" in label else label).split())
-            add((source, "a[href]", line, label[:length], 0))
+            # Most are one word, which needs no tidying.
+            label = raw if raw and raw.isalnum() and len(raw) < length else _plain_text(raw)
+            add((source, "a[href]", line, label, 0))
+            continue
+        if name in _REPEATED and not foreign and len(source) < 400:
+            references, anchors = _remembered(name, source)
+            into.anchors += anchors
+            for href, element, below, label, flags in references:
+                add((href, element, line + below, label, flags))
             continue
         if name == "a":
             close = _LINK_END.search(text, end, end + _TEXT_WINDOW)
@@ -82,6 +90,21 @@ def has_password_field(text: str, name: str) -> bool:
         found.get("name") == name and found.get("type", "").lower() == "password"
         for found in inputs
     )
+
+
+@lru_cache(maxsize=4096)
+def _remembered(name: str, source: str) -> tuple[list[Reference], list[str]]:
+    alone = References("")
+    elements.read_element(alone, name, attributes(source), 0, "", False)
+    return alone.found, alone.anchors
+
+
+@lru_cache(maxsize=8192)
+def _plain_text(content: str) -> str:
+    text = _SIMPLE_TAG.sub("", content) if "<" in content else content
+    return " ".join((decode_references(text) if "&" in text else text).split())[
+        : limits.TEXT_LENGTH
+    ]
 
 
 def _within_noscript(text: str, position: int) -> bool:

@@ -18,6 +18,7 @@ _NON_ASCII = re.compile(r"[^\0-\x7f]+")
 _QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'")
 # What the Encoding standard's encoders have and Python's codecs lack
 _BEYOND_PYTHON = {("gbk", "\u20ac"): "%80", ("cp932", "\xa5"): "\\", ("cp932", "\u203e"): "~"}
+_SHORT_SECONDS = 0.01
 _CACHED_URLS = 40_000
 
 
@@ -50,7 +51,8 @@ class References:
         self.leaves_at_once = False
         self.is_silent = self.skips_next = False  # as the source asks
         self.cut: Cut | None = None
-        self._deadline = time.thread_time() + limits.READ_SECONDS
+        self._began = time.monotonic()
+        self._deadline: float | None = None
 
     def add(self, href: str, element: str, line: int, text: str = "", flags: int = 0) -> None:
         self.found.append((href, element, line, text, flags))
@@ -65,8 +67,11 @@ class References:
         """Whether a limit has been passed. An extractor asks now and then, and stops if so."""
         if len(self.found) > limits.LINKS or len(self.anchors) > limits.ANCHORS:
             self.cut = Cut.LINKS
-        elif time.thread_time() > self._deadline:
-            self.cut = Cut.SLOW
+        elif time.monotonic() - self._began > min(_SHORT_SECONDS, limits.READ_SECONDS):
+            # Processor time is what counts, but reading that clock is a system call.
+            self._deadline = self._deadline or time.thread_time() + limits.READ_SECONDS
+            if time.thread_time() > self._deadline:
+                self.cut = Cut.SLOW
         return self.cut is not None
 
     def document(self, format: Format) -> Document:
@@ -89,6 +94,9 @@ class References:
         links: list[Link] = []
         new, plain, page_flags = tuple.__new__, _PLAIN_FRAGMENT.fullmatch, self.flags
         for href, element, line, text, flags in self.found[: limits.LINKS]:
+            if url := shared.get(href):
+                links.append(new(Link, (url, "", href, element, line, text, flags | page_flags)))
+                continue
             head, mark, fragment = href.strip(_TRIMMED).partition("#")
             url = shared.get(head) if head else base
             if url is None:
@@ -119,7 +127,8 @@ class References:
         url = urls.identity(url.partition("#")[0])
         # "?page=2" and "http:" depend on more of the base than its folder.
         start = head.partition("?")[0]
-        if start and start[-1] > " " and start[-1] != ":" and head[-1] > " " and len(head) < 500:
+        is_plain = head[-1] > " " and len(head) <= 200 and "@" not in head  # shown as it is
+        if start and start[-1] > " " and start[-1] != ":" and is_plain:
             shared[head] = url
         return url
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from frostwork import encoding
 
@@ -46,6 +47,7 @@ _BY_TYPE = {
 }
 
 
+@lru_cache(maxsize=256)
 def media_type(header: str | None) -> str | None:
     """Fetch, 3.5: the last type that parses, or None where a browser would sniff."""
     types = [name for name in _ESSENCE.findall((header or "").lower()) if name not in _UNKNOWN]

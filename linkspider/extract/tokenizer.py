@@ -67,7 +67,7 @@ _ENCLOSING = frozenset(
 # hyperlink around simple text, and an element whose only point is its id.
 PLAIN_LINK, PLAIN_ANCHOR = "#link", "#anchor"
 _IRRELEVANT = r'(?: (?:class|title|target)="[^"]*+"){0,3}'
-_INLINE = r'<(?:/?(?:span|code|em|strong|b|i|wbr)(?: class="[^"<>]*+"|))>'
+_INLINE = r'<(?:/?(?:span|code|em|strong|b|i|wbr)(?: (?:class|aria-hidden)="[^"<>]*+"|))>'
 _CONTENT = "[^<]{0,300}+" + _many(_INLINE + "[^<]{0,300}+", 20)
 _PLAIN = (
     rf'<(a){_IRRELEVANT} href="([^"&]*+)"{_IRRELEVANT}>({_CONTENT})</a>|'
@@ -80,7 +80,7 @@ Tag = tuple[str, str, int, int, str | None, bool]
 
 
 def _finder(passed_over: str, plain: str) -> re.Pattern[str]:
-    between = _many(rf"<(?:{passed_over}{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
+    between = _many(rf"<(?!a )(?:{passed_over}{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
     return re.compile(rf"[^<]*+{between}(?:{plain}|{_TAG})?", re.ASCII | re.DOTALL)
 
 
@@ -89,7 +89,7 @@ class Tokenizer:
         """Find at least these elements, and any element that has one of these attributes."""
         names = "|".join(sorted({*elements, *_STRUCTURAL}))
         other = rf"[{_S}/]*+(?!(?i:{'|'.join(attributes)})[{_S}=]){_KEY}{_VALUE}"
-        common = "span|div|code|li|p|td|tr|dd|dt|em|ul"
+        common = "span|div|code|li|p|td|tr|dd|dt|em|ul|summary|details|h4|h3|pre"
         self._in_html = _finder(
             rf'/(?!template)[a-z0-9]++>|(?:{common})(?: class="[^"]*+"|)>|'
             rf"(?!(?i:{names}){_END_OF_NAME})/?{_NAME}{_many(other, 100)}[{_S}/]*+>|",
@@ -106,16 +106,16 @@ class Tokenizer:
             found = (self._in_foreign.match if foreign.open else in_html)(text, position)
             assert found is not None
             is_link, href, content, anchor, name, source, closer = found.groups()
-            if found.end() == position:
+            if (end := found.end()) == position:
                 return  # the end, or a tag that never closes
-            position = found.end()
+            position = end
             if name is None:
                 if is_link and not inert:
                     yield PLAIN_LINK, href, found.start(1), position, content, False
                 elif anchor and not inert:
                     yield PLAIN_ANCHOR, anchor, position, position, None, False
                 continue
-            name, end, raw = name.lower(), position, None
+            name, raw = name.lower(), None
             is_foreign = bool(foreign.open) and foreign.takes(name, source, closer)
             if is_foreign:
                 if name == "style" and not closer.endswith("/"):

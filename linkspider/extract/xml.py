@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 from lxml import etree
-from parsel import Selector
 
 from linkspider.core import urls
 from linkspider.core.records import EMBEDDED, Cut, Format
@@ -71,6 +70,8 @@ def read(into: References, text: str) -> Format | None:
     if root is None:
         return None
     if local_name(root) in _FEED_ROOTS:
+        from parsel import Selector  # slow to import, and most sites have no feed
+
         format = Format.FEED
         _read_feed(into, Selector(root=root, type="xml", namespaces=_NAMESPACES), offset)
     elif root.tag.startswith((_XHTML, _SVG)):
@@ -105,7 +106,7 @@ def _read_markup(into: References, root: Any, offset: int) -> None:
         elements.read_element(into, name, attributes, _line(element, offset), text, svg)
 
 
-def _read_feed(into: References, document: Selector, offset: int) -> None:
+def _read_feed(into: References, document: Any, offset: int) -> None:
     titles: dict[Any, str] = {}
     for path, key in _FEED_URLS.items():
         for found in document.xpath(path):

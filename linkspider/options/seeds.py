@@ -55,7 +55,7 @@ def parse(text: str) -> Seed:
         raise ValueError(f"{shown} is not a valid URL") from None
     if url.protocol not in ("http:", "https:"):
         raise ValueError(
-            f"{shown}: {urls.flaw(url.href) or 'only http and https sites, and local files, can be audited'}"
+            f"{shown}: {urls.flaw(url.href) or 'only http and https sites can be audited'}"
         )
     login = (unquote(url.username), unquote(url.password)) if url.username or url.password else None
     return Seed(urls.without_userinfo(url.href).partition("#")[0], login)

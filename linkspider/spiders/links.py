@@ -19,6 +19,7 @@ from linkspider.crawl.addon import option_fallbacks
 from linkspider.fetch.faults import FetchFailed
 from linkspider.options import load
 from linkspider.visit.fetcher import Fetcher
+from linkspider.visit.reader import Reader
 
 
 class LinksSpider(CrawlSpider):
@@ -34,6 +35,7 @@ class LinksSpider(CrawlSpider):
 
     audit: Audit
     _fetcher: Fetcher
+    _reader: Reader
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
@@ -46,6 +48,8 @@ class LinksSpider(CrawlSpider):
         spider._fetcher = Fetcher(audit.setup, concurrency, spider._supply, audit.files)
         crawler.signals.connect(spider._fetcher.abandon, access.abandon_requests)
         crawler.signals.connect(spider._fetcher.close, access.crawl_ended)
+        spider._reader = Reader(may_start_helper=True)
+        crawler.signals.connect(spider._reader.close, access.crawl_ended)
         logs.label(crawler.settings, f"run {audit.run.name}")
         # The engine must never hold back a request that the gate has released.
         crawler.settings.set("CONCURRENT_REQUESTS", concurrency + audit.setup.tabs, priority=100)
@@ -77,9 +81,9 @@ class LinksSpider(CrawlSpider):
     def downloaded(self, task: Task, latency: float) -> None:
         self.audit.crawl.downloaded(task, latency)
 
-    def parse_visit(self, response: Response) -> list[Visit]:
+    async def parse_visit(self, response: Response) -> list[Visit]:
         (rule,) = self.rules
-        return [rule.link_extractor.extract_visit(response)]  # type: ignore[attr-defined]
+        return [await rule.link_extractor.extract_visit(response, self._reader)]  # type: ignore[attr-defined]
 
     def parse_fault(self, failure: Failure) -> list[Visit]:
         error: Any = failure.value

@@ -22,6 +22,7 @@ from linkspider.crawl.worker.starting import Start, start
 from linkspider.fetch.faults import FetchFailed
 from linkspider.options.worker import WorkerOptions
 from linkspider.visit.fetcher import Fetcher
+from linkspider.visit.reader import Reader
 
 if TYPE_CHECKING:
     from linkspider.cluster.metrics import Metrics
@@ -53,6 +54,7 @@ class WorkerSpider(Spider):
     trouble_level: int
     _fetchers: dict[str, Fetcher]
     _finish: Callable[..., None]
+    _reader = Reader(may_start_helper=False)  # for a second core, start a second worker
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
@@ -101,9 +103,10 @@ class WorkerSpider(Spider):
     def downloaded(self, task: Task, latency: float) -> None:
         """The audit hears of it with the Visit."""
 
-    def parse_visit(self, response: Response) -> None:
+    async def parse_visit(self, response: Response) -> None:
         try:
-            self._answer(response.meta[_TAKEN], messages.VisitExtractor().extract_visit(response))
+            visit = await messages.VisitExtractor().extract_visit(response, self._reader)
+            self._answer(response.meta[_TAKEN], visit)
         except Exception as error:
             self._fail(response.meta[_TAKEN], error)
 

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from scrapy.crawler import Crawler, CrawlerProcessBase
 from scrapy.settings import BaseSettings
 
-from linkspider import children
+from linkspider import children, plugins
 from linkspider.cluster.metrics import Metrics
-from linkspider.crawl import running
 from linkspider.options import worker
 
 
@@ -27,6 +26,7 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
     options = worker.load(arguments, settings.get("REDIS_URL"))
     if options.only:
         children.when_parent_ends(lambda: os._exit(0))
+    plugins.installed()
     connection.check(options.redis)
     return Start(options, Metrics(options.metrics) if options.metrics else None)
 
@@ -34,6 +34,6 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
 def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, object]) -> int:
     """Until a signal, after which it finishes what is in flight."""
     process.crawl(crawler, ready=start(arguments, crawler.settings))
-    running.tune_collector()
+    children.tune_collector()
     process.start()
     return 3 if process.bootstrap_failed else 0
