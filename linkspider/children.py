@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from threading import Thread
 
@@ -23,6 +24,21 @@ def tune_collector() -> None:
     """A page makes thousands of small tuples and no cycles, so frequent passes find nothing."""
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
+
+
+def vital_thread(work: Callable[[], None]) -> Thread:
+    """If it fails the process ends, as one that lived on without it would only seem to work."""
+
+    def run() -> None:
+        try:
+            work()
+        except Exception:
+            traceback.print_exc()
+            os._exit(3)
+
+    thread = Thread(target=run, daemon=True)
+    thread.start()
+    return thread
 
 
 def when_parent_ends(act: Callable[[], object]) -> None:

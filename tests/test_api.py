@@ -59,7 +59,7 @@ def test_answers_match_the_reports(serve, audit, dashboard):
 def test_filters_sorting_and_pages(serve, dashboard):
     pages = {
         "/": links("/a", "/100%25", "/b_c", "/wall"),
-        "/a": '<a href="/gone">Needle</a>' + links("/b_c"),
+        "/a": '<a href="/gone">Needle über</a>' + links("/b_c"),
     }
     site, server = serve(pages | {"/wall": status(401), "/b_c": status(410)}), dashboard()
     id = server.audit(site.url)
@@ -74,12 +74,13 @@ def test_filters_sorting_and_pages(serve, dashboard):
     assert listed("urls", status=401) == listed("findings", verdict="unverified") == (["/wall"], 1)
     assert listed("urls", q="%") == (["/100%25"], 1)
     assert listed("urls", q="B_") == (["/b_c"], 1)
+    assert listed("findings", q="ÜBER") == (["/gone"], 1)
     assert listed("urls", q="' OR 1 --") == ([], 0)
     assert listed("findings", q="needle") == (["/gone"], 1)
     assert listed("findings", sort="priority") == (["/b_c", "/100%25", "/gone", "/wall"], 4)
 
 
-def test_comparison_and_trend(serve, dashboard):
+def test_comparison_and_trend(serve, audit, dashboard):
     site, server = serve({"/": links("/old", "/kept"), "/kept": ""}), dashboard()
     first = server.audit(site.url)
     site.pages["/"] = links("/kept", "/new", "/newer")
@@ -94,7 +95,7 @@ def test_comparison_and_trend(serve, dashboard):
     listed = server.get("/api/sites")
     assert [point["broken"] for point in listed["items"][0]["trend"]] == [1, 2]
     assert "not a linkspider store" in listed["problems"]["junk"]
-    server.audit(site.url, keep_runs=1)
+    audit(site.url, keep_runs=1, db=None)
     assert (
         server.run(first)["pruned"],
         server.client.get(f"/api/runs/{first}/urls").status_code,
@@ -170,6 +171,7 @@ def test_killed_run_is_not_running_and_needs_its_secret_again(serve, dashboard):
     assert (run["reason"], run["resumable"], run["live"]) == ("interrupted", True, None)
     assert "sesame" not in json.dumps(run)
     site.pages["/hang"] = ""
+    assert server.client.get(f"/api/runs/{id}/export?format=csv").status_code == 409
     assert "needs cookie again" in server.client.post(f"/api/runs/{id}/resume").text
     server.client.post(f"/api/runs/{id}/resume", json={"cookie": "key=sesame"})
     assert (server.ended(id)["state"], site.requests("/hang")[-1].headers["cookie"]) == (

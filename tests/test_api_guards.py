@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from harness.server import links
+from harness.server import HANG, links
 
 from linkspider.core.errors import UsageError
 from linkspider.options import SPECS, remote
@@ -151,3 +151,20 @@ def before_call(context, case, kwargs):
         "--phases=examples,fuzzing", "--checks=not_a_server_error,response_schema_conformance",
     )  # fmt: skip
     assert (result.code, "Tested: 14" in result.out) == (0, True), result.out
+
+
+def test_resuming_neither_gains_a_secret_nor_loses_one(serve, audit, dashboard):
+    site, proxy = serve({"/": links("/hang"), "/hang": HANG}), serve({}, HANG)
+    (audit.folder / "linkspider.toml").write_text(
+        f'[sites.docs]\nseed = "{site.url}"\nheader = "X-Key: sesame"\n'
+    )
+    server = dashboard()
+    id = server.audit(None, site="docs", insecure=True, max_time=1)
+    assert server.client.post(f"/api/runs/{id}/resume").status_code == 200
+    server.settle()
+    assert not any("x-key" in request.headers for request in site.log)
+
+    id = server.audit(site.url, proxy=proxy.url, max_time=1)
+    assert "needs proxy again" in server.client.post(f"/api/runs/{id}/resume").text
+    id = server.audit(site.url, cookie="a=b", max_time=1)
+    assert server.audit(site.url, max_time=1) != id

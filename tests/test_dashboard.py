@@ -94,11 +94,12 @@ def test_cancel_resume_and_compare(serve, dashboard, tab):
     site, server = serve({"/": links("/old")}), dashboard()
     server.audit(site.url)
     site.pages |= {"/": links("/new"), "/new": HANG}
-    tab.goto(f"{server.url}/#/runs/{server.start(site.url, timeout='10m')}/compare")
+    tab.goto(f"{server.url}/#/runs/{server.start(site.url, timeout='10m', cookie='a=b')}/compare")
     expect(tab.locator("h1")).to_have_text("Running: layer 1")
     tab.get_by_role("button", name="Cancel").click()
     expect(tab.locator("h1")).to_have_text("Incomplete: interrupted")
     del site.pages["/new"]
+    tab.get_by_label("cookie, again").fill("a=b")
     tab.get_by_role("button", name="Resume").click()
     expect(tab.locator("h1")).to_have_text("1 broken link")
     expect(tab.locator(".changes a")).to_have_text([f"{site.url}/new", f"{site.url}/old"] * 2)

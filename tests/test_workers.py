@@ -168,6 +168,7 @@ def test_password_and_tls(serve, audit, redis, authority):
     seen, asked = good.out + good.err + good.text + audit.db.read_text("latin-1"), len(site.log)
     for url, code, cause in [
         (secure, 3, "certificate"),
+        (f"redis://:ses%2Fame@127.0.0.1:{redis.port}?decode_responses=1", 2, "decode_responses"),
         (f"redis://:ses%2Fames@127.0.0.1:{redis.port}", 2, "password"),
         (f"redis://:ses/ame@127.0.0.1:{redis.port}", 2, "escaped"),
         (f"redis://:ses%2Fame@127.0.0.1:{free_port()}", 3, "cannot reach Redis"),
@@ -202,7 +203,7 @@ def test_worker_opens_no_file_and_unpickles_nothing(serve, audit, redis):
             return open, (str(audit.folder / "unpickled"), "w")
 
     def task(lease, url):
-        return messages.encode((lease, Task(1, Kind.LINK, url, Read.LINKS, Reach.ANY)))
+        return messages.encode((lease, Task(1, Kind.LINK, url, Read.LINKS, Reach.ANY), None))
 
     site, client = serve({"/": links("/a")}), redis.client
     (page := audit.folder / "page.html").write_text(links("/secret"))
@@ -239,3 +240,33 @@ def test_cooldown_holds_across_workers(serve, elsewhere, audit, redis):
     site = serve({"/": links(*(f"{failing.url}/{n}" for n in range(7)))})
     audit(site.url, redis=redis.url, workers=2, retries=0)
     assert max(after.began - before.began for before, after in pairwise(failing.log)) >= 0.5
+
+
+def test_worker_with_no_route_changes_no_answer(serve, audit, redis):
+    graph = Graph(4, size=120)
+    site = serve(otherwise=graph.answer)
+    redis.workers(1)
+    audit.env = {"all_proxy": "socks5://127.0.0.1:1"}
+    assert audit.command("linkspider", "worker", "--redis", redis.url).code == 2
+    audit.env = {"http_proxy": f"http://127.0.0.1:{free_port()}"}
+    (astray,) = redis.workers(1)
+    result = audit(site.url, redis=redis.url, workers=0)
+    assert (answers_of(result), result.unverified) == (graph.solve(), {})
+    assert f"-{astray.pid} is refused: it cannot reach" in result.err
+
+
+def test_slow_audit_leaves_room_for_another(serve, audit, redis, tmp_path):
+    gate = Event()
+    slow = serve({"/": lambda request: gate.wait(60) and links(*(f"/{n}" for n in range(9)))})
+    slow.pages |= {f"/{n}": HANG for n in range(9)}
+    quick = serve(
+        {"/": lambda request: until(lambda: len(slow.asked) > 2) and links("/a"), "/a": ""}
+    )
+    redis.workers(1, "--concurrency=4")
+    audit.start(slow.url, redis=redis.url, workers=0, per_host=9, timeout="10m")
+    (tmp_path / "other").mkdir()
+    other = Auditor(tmp_path / "other")
+    process = other.start(quick.url, redis=redis.url, workers=0)
+    until(lambda: quick.asked["/"])
+    gate.set()
+    assert (other.finish(process).code, len(slow.asked)) == (0, 3)

@@ -183,6 +183,10 @@ class Audit:
         runs.mark_killed(self._db)
         run = runs.resumable(self._db, key, now) if options.resume else None
         state = self._local.fingerprint() if self._local else None
+        if run and (lost := set(run.facts.get("credentials", ())) - set(options.credentials())):
+            needs = " and ".join(sorted(lost))
+            self.notices.append(f"Run {run.name} is not resumed, as it signed in with {needs}.")
+            run = None
         if run is None or run.facts.get("files") != state:
             run = runs.Run(
                 0, runs.new_name(now), options.site, options.seed_urls, {}, key, holder, now, now

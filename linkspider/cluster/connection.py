@@ -14,7 +14,6 @@ from linkspider.core.errors import LinkspiderError, UsageError
 
 Trouble = (redis.RedisError, OSError)
 
-_OLDEST = (6, 2)
 # The library must not repeat a command: each caller knows better what to do when one fails.
 PARAMETERS: dict[str, Any] = {
     "socket_timeout": 10,
@@ -40,15 +39,18 @@ def connect(url: str, waits: bool = True) -> Any:
 def check(url: str) -> None:
     try:
         with connect(url) as server:
-            server.ping()
-            version = str(server.info("server").get("redis_version", "99.0"))
+            # Hosted servers often keep INFO to themselves, so try what is needed: RPOP's count.
+            answer = server.eval(
+                "redis.call('RPOP', KEYS[1], 2) return 'yes'", 1, "linkspider:none"
+            )
     except redis.AuthenticationError:
         raise UsageError(f"redis: {shown(url)} needs a password, or refused this one") from None
-    except redis.exceptions.NoPermissionError:
-        return  # some hosted servers keep INFO to themselves
+    except redis.ResponseError as error:
+        needs = "version 6.2 or newer, with scripts and the keys linkspider:*"
+        raise UsageError(f"redis: {shown(url)} must be {needs}; it says: {error}") from None
     except Trouble as error:
         raise LinkspiderError(f"cannot reach Redis at {shown(url)}: {error}") from None
     except (TypeError, ValueError):
         raise UsageError("redis: the URL has a parameter that redis-py does not take") from None
-    if tuple(map(int, version.split(".")[:2])) < _OLDEST:
-        raise UsageError(f"redis: version 6.2 or newer is needed, and {shown(url)} is {version}")
+    if answer != b"yes":
+        raise UsageError("redis: take decode_responses out of the URL")

@@ -15,6 +15,7 @@ from linkspider.cluster.connection import Trouble
 from linkspider.cluster.crew import Crew
 from linkspider.cluster.leases import Leases
 from linkspider.cluster.messages import Garbage, Posting
+from linkspider.cluster.opinions import Opinions
 from linkspider.cluster.pantry import Shelves
 from linkspider.cluster.roster import Roster
 from linkspider.core.errors import LinkspiderError
@@ -31,10 +32,12 @@ class Coordinator:
         url: str,
         run: str,
         setup: Setup,
+        crew: tuple[int, int],
         roster: Roster,
         deliver: Callable[[list[Visit]], Awaitable[None]],
         supply: Callable[[str, list[tuple[str, str]], Callable[[Resource | None], None]], None],
     ) -> None:
+        """`crew` is how many workers to start, and the concurrency of each."""
         self._url, self._roster, self._deliver = url, roster, deliver
         # Each process of a resumed run has keys of its own, as its lease numbers start again.
         self._posting = Posting(secrets.token_hex(8), run, __version__, messages.PROTOCOL)
@@ -43,6 +46,8 @@ class Coordinator:
         self._supply, self._shelves = supply, Shelves(self._posting.id)
         self._leases = Leases(setup.timeout)
         self._redis = connection.connect(url, waits=False)
+        self._opinions = Opinions()
+        self._crew = Crew(url, self._posting.id, *crew)
         self._has_unsent = asyncio.Event()
         self._reconciled = 0.0
         self.is_closing = False  # the library can swallow a cancellation
@@ -51,14 +56,12 @@ class Coordinator:
         self._leases.issue(task, time.monotonic())
         self._has_unsent.set()
 
-    async def run(self, workers: int, concurrency: int) -> None:
+    async def run(self) -> None:
         """Until it is cancelled, which takes the audit's keys and its own workers with it."""
-        crew = Crew(self._url, self._posting.id, workers, concurrency)
         await self._withdraw()  # what a killed process of this run left
         sending = asyncio.create_task(self._send())
         try:
             while not self.is_closing and not sending.done():
-                crew.tend()
                 try:
                     await self._turn()
                 except Trouble as error:
@@ -71,7 +74,7 @@ class Coordinator:
         finally:
             self.is_closing = True
             sending.cancel()
-            crew.dismiss()
+            self._crew.dismiss()
             await asyncio.wait([sending])
             await self._withdraw()
             await self._redis.aclose()
@@ -82,6 +85,8 @@ class Coordinator:
         if is_due:
             self._reconciled = began
             await self._keep_alive()
+            for dead in self._crew.tend():
+                self._leases.end_those_of(dead, began - _PAUSE_SECONDS)
         batch = await self._redis.rpop(parcels, _PARCELS) or []
         if not batch and (first := await self._redis.brpop(parcels, _PAUSE_SECONDS)):
             batch = [first[1]]
@@ -125,14 +130,45 @@ class Coordinator:
             self._supply(url, headers, partial(self._shelves.put, url))
         for number in parcel.returns:
             leases.take_back(number, now)
-        return [visit for each in parcel.visits if (visit := leases.settle(*each, now))]
+        return [visit for n, visit in parcel.visits if self._counts(parcel.worker, n, visit, now)]
+
+    def _counts(self, worker: str, number: int, visit: Visit, now: float) -> bool:
+        if (lease := self._leases.settle(number, now)) is None:
+            return False
+        visit.ticket, visit.url = lease.task.ticket, lease.task.url
+        if (
+            not lease.doubted
+            and self._opinions.is_doubtful(worker, visit)
+            and self._has_other(worker)
+        ):
+            self._leases.issue(lease.task, now, lease.losses, doubted=worker)
+            return False
+        if self._opinions.note(worker, visit, lease.doubted):
+            assert lease.doubted is not None
+            self._roster.refuse(lease.doubted, "it cannot reach hosts that other workers can")
+            self._shelves.put(keys.dismissal(lease.doubted), None)
+        return True
+
+    def _has_other(self, worker: str | None) -> bool:
+        """Whether another might see the network differently."""
+        own = self._crew.names()
+        return bool(self._roster.present() - (own if worker in own else {worker}))
 
     async def _send(self) -> None:
         while not self.is_closing:
             await self._has_unsent.wait()
             self._has_unsent.clear()
             leases, self._leases.unsent = self._leases.unsent, []
-            items = [messages.encode((lease.number, lease.task)) for lease in leases]
+            items = [
+                messages.encode(
+                    (
+                        n.number,
+                        n.task,
+                        n.doubted if n.doubted and self._has_other(n.doubted) else None,
+                    )
+                )
+                for n in leases
+            ]
             # After an error they may have arrived or not, so their leases are left to run out.
             with contextlib.suppress(*Trouble):
                 while items and not await self._redis.eval(keys.PUSH, 2, *self._keys[:2], *items):

@@ -6,6 +6,7 @@ import os
 import subprocess
 
 from linkspider import children
+from linkspider.cluster.messages import worker_name
 from linkspider.core.errors import LinkspiderError, UsageError
 
 
@@ -18,8 +19,12 @@ class Crew:
         self._environment = os.environ | {"LINKSPIDER_REDIS": redis}  # a command line is public
         self._processes: list[subprocess.Popen[bytes]] = []
 
-    def tend(self) -> None:
-        """Start them, and replace any that has died."""
+    def names(self) -> set[str]:
+        return {worker_name(process.pid) for process in self._processes}
+
+    def tend(self) -> set[str]:
+        """Start them, and replace any that has died. Gives the names of those."""
+        before = self.names()
         for process in [each for each in self._processes if each.poll() is not None]:
             self._processes.remove(process)
             process.communicate()
@@ -34,6 +39,7 @@ class Crew:
                 start_new_session=True,  # Ctrl-C is for the audit
             )
             self._processes.append(process)
+        return before - self.names()
 
     def dismiss(self) -> None:
         for process in self._processes:

@@ -23,6 +23,11 @@ def resources(audit: str) -> str:
     return f"linkspider:{audit}:resources"
 
 
+def dismissal(worker: str) -> str:
+    """A field among the resources, which tells that worker to take no more."""
+    return f"dismissed {worker}"
+
+
 def of(audit: str) -> tuple[str, ...]:
     return setup(audit), tasks(audit), parcels(audit), resources(audit)
 

@@ -27,6 +27,7 @@ class Lease:
     issued: float
     ends: float
     losses: int  # earlier leases that a worker took and never answered
+    doubted: str | None = None  # a worker whose fault awaits another's opinion
     worker: str | None = None
 
 
@@ -42,8 +43,8 @@ class Leases:
     def __len__(self) -> int:
         return len(self._out) + len(self._suspects)
 
-    def issue(self, task: Task, now: float, losses: int = 0) -> int:
-        lease = Lease(next(self._numbers), task, now, now + self._seconds, losses)
+    def issue(self, task: Task, now: float, losses: int = 0, doubted: str | None = None) -> int:
+        lease = Lease(next(self._numbers), task, now, now + self._seconds, losses, doubted)
         self._out[lease.number] = lease
         self.unsent.append(lease)
         return lease.number
@@ -66,13 +67,17 @@ class Leases:
         for lease in self._out.values():
             lease.ends = max(lease.ends, now + SLACK_SECONDS)
 
-    def settle(self, number: int, visit: Visit, now: float) -> Visit | None:
-        """The Visit, if it counts."""
-        if (lease := self._out.pop(number, None)) is None:
-            return None
-        visit.ticket, visit.url = lease.task.ticket, lease.task.url
+    def end_those_of(self, worker: str, now: float) -> None:
+        """For one that is known to be dead, and so to have no request in flight."""
+        for lease in self._out.values():
+            if lease.worker == worker:
+                lease.ends = now
+
+    def settle(self, number: int, now: float) -> Lease | None:
+        """None if a Visit for it no longer counts."""
+        lease = self._out.pop(number, None)
         self._next_suspect(now)
-        return visit
+        return lease
 
     def take_back(self, number: int, now: float) -> None:
         if lease := self._out.pop(number, None):
@@ -95,7 +100,7 @@ class Leases:
 
     def _again(self, lease: Lease, now: float) -> None:
         if lease.losses < _LOSSES_TO_SUSPECT:
-            self.issue(lease.task, now, lease.losses)
+            self.issue(lease.task, now, lease.losses, lease.doubted)
         else:
             self._suspects.append(lease)
             self._next_suspect(now)
@@ -103,4 +108,4 @@ class Leases:
     def _next_suspect(self, now: float) -> None:
         if self._suspects and self._suspect not in self._out:
             lease = self._suspects.popleft()
-            self._suspect = self.issue(lease.task, now, lease.losses)
+            self._suspect = self.issue(lease.task, now, lease.losses, lease.doubted)

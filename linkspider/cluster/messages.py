@@ -6,6 +6,7 @@ versions can tell each other that they do not fit.
 
 from __future__ import annotations
 
+import socket
 from base64 import b64decode, b64encode
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ from linkspider.core.records import (
 from linkspider.core.rewrites import Rewrite
 
 # Raise the first number with any change to a Task, a Visit, a Setup or a Parcel.
-PROTOCOL = f"2.{extract.VERSION}"
+PROTOCOL = f"3.{extract.VERSION}"
 # What a decoder raises on bytes that are not ours.
 Garbage = (ValueError, TypeError, KeyError, AttributeError)
 
@@ -60,6 +61,10 @@ class Parcel:
     wants: list[tuple[str, list[tuple[str, str]]]] = field(default_factory=list)  # for its tabs
 
 
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}-{pid}"
+
+
 def encode(value: object) -> bytes:
     return orjson.dumps(value, default=_plain)
 
@@ -80,8 +85,9 @@ def lease_of(data: bytes) -> int:
     return int(data[1 : data.index(b",")])
 
 
-def decode_task(data: bytes) -> tuple[int, Task]:
-    lease, fields = orjson.loads(data)
+def decode_task(data: bytes) -> tuple[int, Task, str | None]:
+    """With its lease, and the worker that must leave it to another."""
+    lease, fields, not_for = orjson.loads(data)
     if not urls.is_web(fields["url"]):
         raise ValueError("a worker fetches only http and https URLs")
     fields.update(
@@ -94,7 +100,7 @@ def decode_task(data: bytes) -> tuple[int, Task]:
         body=fields["body"] and b64decode(fields["body"]),
         page=_resource(fields["page"]),
     )
-    return int(lease), Task(**fields)
+    return int(lease), Task(**fields), not_for
 
 
 def decode_parcel(data: bytes) -> Parcel:

@@ -9,10 +9,10 @@ import logging
 import time
 from dataclasses import dataclass, field
 from functools import partial
-from threading import Event, Lock, Thread
+from threading import Event, Lock
 from typing import Any
 
-from linkspider import __version__
+from linkspider import __version__, children
 from linkspider.cluster import keys, messages, pantry
 from linkspider.cluster.connection import Trouble
 from linkspider.cluster.messages import Parcel, Posting
@@ -38,6 +38,14 @@ class Desk:
     finished: dict[int, Visit | None] = field(default_factory=dict)  # None: not carried out
     failure: str | None = None
     due: float = 0.0
+    rests_until: float = 0.0
+    # Leases that take room. Each count is written by one thread.
+    started: int = 0
+    ended: int = 0
+
+    @property
+    def busy(self) -> int:
+        return self.started - self.ended
 
 
 class Postbox:
@@ -45,8 +53,7 @@ class Postbox:
         self._server, self.worker = server, worker
         self.desks: dict[str, Desk] = {}
         self._lock, self._wake, self._is_closed = Lock(), Event(), False
-        self._thread = Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._thread = children.vital_thread(self._run)
 
     def open_desk(self, desk: Desk) -> None:
         self.desks[desk.posting.id] = desk

@@ -29,13 +29,21 @@ class Roster:
 
     def hear(self, parcel: Parcel, now: float) -> None:
         name = parcel.worker
-        if not parcel.refusal:
+        if parcel.refusal:
+            self.refuse(name, parcel.refusal)
+        elif name not in self._refused:
             if name not in self._heard:
                 logger.info("Worker %s has joined", name)
             self._heard[name] = now
-        elif name not in self._refused:
+
+    def refuse(self, name: str, cause: str) -> None:
+        if name not in self._refused:
             self._refused.add(name)
-            self._say(f"Worker {name} is refused: {parcel.refusal}.")
+            self._heard.pop(name, None)
+            self._say(f"Worker {name} is refused: {cause}.")
+
+    def present(self) -> set[str]:
+        return set(self._heard)
 
     def waited(self, seconds: float) -> None:
         histograms.observe(self._totals["worker_queue"], seconds)

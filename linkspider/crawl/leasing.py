@@ -23,10 +23,16 @@ class Leasing:
         roster = Roster(audit.run.facts["meter"], self._say, time.monotonic())
         audit.more_live = roster.live
         coordinator = Coordinator(
-            options.redis, audit.run.name, audit.setup, roster, self._deliver, audit.crawl.supply
+            options.redis,
+            audit.run.name,
+            audit.setup,
+            (options.workers, options.concurrency),
+            roster,
+            self._deliver,
+            audit.crawl.supply,
         )
         self._coordinator, self.issue = coordinator, coordinator.issue
-        self._running = asyncio.create_task(coordinator.run(options.workers, options.concurrency))
+        self._running = asyncio.create_task(coordinator.run())
         self._running.add_done_callback(self._ended)
         crawler.signals.connect(self._close, access.crawl_ended)
 

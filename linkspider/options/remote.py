@@ -12,10 +12,10 @@ from dataclasses import replace
 
 from linkspider.core.errors import UsageError
 from linkspider.options import loading, secrets, seeds
-from linkspider.options.definition import CREDENTIALS, SPECS, Options
+from linkspider.options.definition import ACCESS, CREDENTIALS, SPECS, Options
 
-# A path is refused wherever it is parsed. These name a program or a local service.
-_LOCAL = ("notify", "redis", "workers")
+# A path is refused wherever it is parsed. These name a program or a local service, or delete.
+_LOCAL = ("notify", "redis", "workers", "keep_runs")
 _OF_THE_FIRST_PROCESS = ("report", "baseline", "config", "db", "resume", "workers")
 
 
@@ -28,7 +28,7 @@ def load(given: Mapping[str, object], earlier: Mapping[str, object] | None = Non
     arguments = loading.as_arguments(given)
     for name in arguments:
         if name in SPECS and not is_allowed(name):
-            raise UsageError(f"{name}: the server refuses to use a file or a program that you name")
+            raise UsageError(f"{name}: the server refuses this option, which is for its own user")
     if earlier is not None:
         return _resuming(arguments, earlier)
     if "seed" not in arguments and arguments.keys() <= {"site", "resume"}:
@@ -57,22 +57,30 @@ def _resuming(arguments: dict[str, object], earlier: Mapping[str, object]) -> Op
         options = _without_credentials(options, arguments)
     needed = earlier["credentials"]
     assert isinstance(needed, list)
-    if missing := [name for name in needed if name not in options.credentials()]:
+    present = [*options.credentials(), *["proxy"] * bool(options.proxy)]
+    if missing := [name for name in needed if name not in present]:
         raise UsageError(f"secrets are not stored, so this run needs {' and '.join(missing)} again")
-    return replace(options, db=loading.home() / str(earlier["store"]))
+    return replace(options, db=loading.home() / str(earlier["store"]), report=())
 
 
 def _is_configured(options: Options) -> bool:
-    """Whether the server's own options for this site would audit just the same."""
+    """Whether the server's own options for this site would ask the same, in the same way."""
     try:
-        return loading.load({"site": options.site}).what_to_crawl() == options.what_to_crawl()
+        own = loading.load({"site": options.site})
     except UsageError:
         return False
+    access = [name for name, spec in SPECS.items() if spec.group == ACCESS]
+    return own.what_to_crawl() == options.what_to_crawl() and all(
+        getattr(own, name) == getattr(options, name) for name in access
+    )
 
 
 def _without_credentials(options: Options, arguments: Mapping[str, object]) -> Options:
     """Nor the reports that the server's own audits write."""
     dropped = (*(name for name in CREDENTIALS if name not in arguments), "report", "baseline")
+    if "login_fields" in dropped and "login_url" in arguments:
+        raise UsageError("login_url needs login_fields")
+    dropped += ("login_url",) * ("login_fields" in dropped)
     hosts = {name: replace(rule, header=()) for name, rule in options.hosts.items()}
     return replace(options, hosts=hosts, **{name: SPECS[name].default for name in dropped})
 

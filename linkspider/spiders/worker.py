@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
-import socket
 from collections.abc import AsyncIterator, Callable, Container
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -15,6 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from linkspider.cluster.messages import worker_name
 from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import Fault, Task, Visit
 from linkspider.crawl import addon, logs, messages
@@ -65,7 +65,7 @@ class WorkerSpider(Spider):
         spider.options, spider.metrics = (
             ready if isinstance(ready, Start) else start(arguments, settings)
         )
-        spider.worker_id, spider._fetchers = f"{socket.gethostname()}-{os.getpid()}", {}
+        spider.worker_id, spider._fetchers = worker_name(os.getpid()), {}
         # An audit speaks for the workers that it has started.
         spider.trouble_level = logging.INFO if spider.options.only else logging.WARNING
         logs.label(settings, f"worker {spider.worker_id}", show_own_info=not spider.options.only)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from linkspider.store.database import Database
 from linkspider.store.views import Record, RunView
@@ -31,7 +32,7 @@ class Selection(NamedTuple):
 
 
 def urls(db: Database, view: RunView, chosen: Selection) -> tuple[list[Record], int]:
-    condition, values = _condition(chosen, "instr(lower(u.url), lower(?))")
+    condition, values = _condition(db, chosen, "holds(u.url, ?)")
     ((total,),) = db.execute(
         f"""SELECT count(*) FROM results {"JOIN urls u ON id = url_id" * bool(chosen.text)}
             WHERE run_id = ? AND verdict != 'redirect' {condition}""",
@@ -45,11 +46,12 @@ def findings(
     db: Database, view: RunView, chosen: Selection, sources: int
 ) -> tuple[list[Record], int]:
     condition, values = _condition(
+        db,
         chosen,
-        """(instr(lower(url || ' ' || reason || ' ' || coalesce(detail, '')), lower(?))
+        """(holds(url || ' ' || reason || ' ' || coalesce(detail, ''), ?)
             OR EXISTS (SELECT 1 FROM sources s JOIN urls p ON p.id = page_id
                        WHERE s.run_id = findings.run_id AND s.number = findings.number
-                         AND instr(lower(p.url || ' ' || text), lower(?))))""",
+                         AND holds(p.url || ' ' || text, ?)))""",
     )
     ((total,),) = db.execute(
         f"SELECT count(*) FROM findings WHERE run_id = ? AND NOT ignored {condition}",
@@ -60,7 +62,14 @@ def findings(
     return [each.record | {"sources": list(view.sources(each, sources))} for each in found], total
 
 
-def _condition(chosen: Selection, search: str) -> tuple[str, list[object]]:
+def _holds(text: str, wanted: str) -> bool:
+    """SQLite's own functions know letter case only in ASCII."""
+    wanted = wanted.casefold()
+    return wanted in text.casefold() or ("%" in text and wanted in unquote(text).casefold())
+
+
+def _condition(db: Database, chosen: Selection, search: str) -> tuple[str, list[object]]:
+    db.create_function("holds", 2, _holds, deterministic=True)
     tests = {"verdict = ?": chosen.verdict, "status = ?": chosen.status, search: chosen.text}
     used = {test: value for test, value in tests.items() if value not in (None, "")}
     values: list[object] = [v for test, v in used.items() for _ in range(test.count("?"))]

@@ -129,6 +129,8 @@ def routes(sites: Sites) -> APIRouter:
         extension = "." + _check("format", by_name.get(format, format), extensions)
         # Through a file, so that a slow reader holds no snapshot of the store open.
         with sites.run(id) as found:
+            if extension == ".csv" and not found.run.is_concluded:  # it would look clean
+                raise HTTPException(409, f"run {id} has no findings until it ends")
             folder = tempfile.mkdtemp()
             try:
                 files.write(path := Path(folder, f"report{extension}"), found.view)

@@ -39,7 +39,7 @@ def main() -> int:
     def must_wait() -> bool:
         return sum(other < ticket for other in tickets.held(ticket.parent)) >= int(order["jobs"])
 
-    audit.announce("waiting for its turn" if must_wait() else "starting")
+    audit.announce(tickets.WAITING if must_wait() else "starting")
     _answer(id=audit.run.name)
     while must_wait():
         if audit.is_called_off():

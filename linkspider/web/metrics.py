@@ -12,10 +12,12 @@ from prometheus_client.registry import Collector
 from linkspider.core import histograms
 from linkspider.reports import prometheus
 from linkspider.web.sites import Found, Sites
+from linkspider.web.tickets import WAITING
 
 _VERDICTS = ("ok", "broken", "unverified", "skipped", "pending")
 _FAMILIES = {
     "running": ("gauge", "Whether an audit of the site is under way."),
+    "waiting": ("gauge", "Whether one waits for its turn."),
     "urls": ("gauge", "URLs of the latest run, by verdict."),
     "frontier_urls": ("gauge", "URLs that wait, by depth."),
     "requests_in_flight": ("gauge", "Requests under way."),
@@ -52,10 +54,12 @@ class Metrics(Collector):
         return self._families.values()
 
     def _measure(self, found: list[Found]) -> None:
-        self._site = {"site": found[0].path.stem}
+        self._site = {"site": found[0].name}
         run = self._sites.with_counts(found[-1]).run
         live = run.facts.get("live", {}) if run.state == "running" else {}
-        self._add("running", run.state == "running")
+        waits = live.get("stage") == WAITING
+        self._add("running", run.state == "running" and not waits)
+        self._add("waiting", waits)
         self._add("requests_in_flight", live.get("in_flight", 0))
         self._each("urls", "verdict", {verdict: run.counts[verdict] for verdict in _VERDICTS})
         self._each("frontier_urls", "depth", live.get("frontier", {"checks": 0}))

@@ -50,6 +50,7 @@ class Run(BaseModel):
     has_findings: bool
     pruned: bool
     resumable: bool
+    secrets: list[str]
 
 
 class Point(BaseModel):

@@ -9,7 +9,7 @@ from linkspider.store import cancelling
 from linkspider.store.views import Record, timestamp
 from linkspider.web import models
 from linkspider.web.launcher import Launcher
-from linkspider.web.sites import Found, Sites, is_resumable
+from linkspider.web.sites import Found, Sites, is_resumable, secrets_of
 
 Limit = Annotated[int, Query(ge=0, le=10_000)]
 Offset = Annotated[int, Query(ge=0, le=2**31)]
@@ -51,7 +51,7 @@ def routes(sites: Sites, launcher: Launcher) -> APIRouter:
                 {"run": run.name, "started": timestamp(run.started), "broken": run.broken}
                 for run in complete
             ]
-            name, latest = found[0].path.stem, sites.describe(found[-1])
+            name, latest = found[0].name, sites.describe(found[-1])
             return {"name": name, "runs": len(found), "latest": latest, "trend": trend}
 
         items, problems = sites.each(site)
@@ -62,7 +62,7 @@ def routes(sites: Sites, launcher: Launcher) -> APIRouter:
         """Newest first."""
 
         def newest(found: list[Found]) -> tuple[int, list[tuple[float, Record]]]:
-            wanted = [each for each in found if site in (None, each.path.stem, each.run.site)]
+            wanted = [each for each in found if site in (None, each.name, each.run.site)]
             wanted.sort(key=lambda each: -each.run.started)
             return len(wanted), [
                 (each.run.started, sites.describe(each)) for each in wanted[: offset + limit]
@@ -108,7 +108,7 @@ def routes(sites: Sites, launcher: Launcher) -> APIRouter:
                 raise HTTPException(
                     409, f"run {id} was not cut short, is over a week old, or has a later one"
                 )
-            extra = {"store": found.path.name, "credentials": run.facts.get("credentials", [])}
+            extra = {"store": found.path.name, "credentials": secrets_of(run)}
         return get_run(launcher.start(options, run.options | extra))
 
     return router

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from fastapi import HTTPException
 
 from linkspider.core.errors import LinkspiderError
+from linkspider.reports.terminal import plain
 from linkspider.store import reading, runs, settling
 from linkspider.store.database import Database
 from linkspider.store.runs import Run
@@ -34,6 +35,10 @@ class Found(NamedTuple):
     run: Run
 
     @property
+    def name(self) -> str:
+        return plain(self.path.stem)
+
+    @property
     def view(self) -> RunView:
         return RunView(self.db, self.run)
 
@@ -51,16 +56,26 @@ class Sites:
         for path in sorted(self.home.glob("*.db")):
             try:
                 with reading.snapshot(path) as (db, found):
-                    self._store_of.update({run.name: path for run in found})
+                    # A copy of a store must not take over its runs.
+                    self._store_of.update(
+                        {
+                            r.name: path
+                            for r in found
+                            if r.site == path.stem or not self._is_known(r.name)
+                        }
+                    )
                     if found:
                         made.append(read([Found(path, db, run) for run in found]))
             except LinkspiderError as error:
-                problems[path.stem] = str(error)
+                problems[plain(path.stem)] = plain(str(error))
         return made, problems
+
+    def _is_known(self, run: str) -> bool:
+        return run in self._store_of and self._store_of[run].exists()
 
     @contextlib.contextmanager
     def run(self, name: str, detail: bool = True) -> Iterator[Found]:
-        if name not in self._store_of or not self._store_of[name].exists():
+        if not self._is_known(name):
             self.each(len)
         if (path := self._store_of.get(name)) and path.exists():
             with reading.snapshot(path) as (db, found):
@@ -86,6 +101,7 @@ class Sites:
             "has_findings": run.is_concluded and not run.pruned,
             "pruned": bool(run.pruned),
             "resumable": is_resumable(found),
+            "secrets": secrets_of(run),
         }
 
     def remembered(self, what: str, run: Run, count: Callable[[], T]) -> T:
@@ -106,6 +122,11 @@ class Sites:
             if len(self._counted) > _REMEMBERED:
                 self._counted.popitem(last=False)
         return value
+
+
+def secrets_of(run: Run) -> list[str]:
+    """The options that resuming it needs again."""
+    return [*run.facts.get("credentials", ()), *["proxy"] * bool(run.options.get("proxy"))]
 
 
 def is_resumable(found: Found) -> bool:

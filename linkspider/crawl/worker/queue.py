@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import math
 import time
 from collections import deque
 from typing import Any, NamedTuple
@@ -14,12 +15,13 @@ from linkspider import __version__
 from linkspider.cluster import keys, messages
 from linkspider.cluster.messages import Garbage, Posting
 from linkspider.cluster.postbox import Desk, Postbox
-from linkspider.core.records import Task
+from linkspider.core.records import Kind, Task
 from linkspider.reports.terminal import plain
 from linkspider.visit import abilities
 
 logger = logging.getLogger(__name__)
 
+_BATCH = 4  # few, so that the work spreads over the workers
 _LOOK_SECONDS = 0.25
 _FORGET_SECONDS = 10.0  # an emptied Redis has an audit's posting back within a second
 
@@ -29,6 +31,11 @@ class Taken(NamedTuple):
     lease: int
     task: Task
     asked: float  # no later than Redis gave it up, even if this process was frozen since
+
+    @property
+    def takes_room(self) -> bool:
+        """A tab does not, or it could keep out the very requests that it waits for."""
+        return self.task.kind is not Kind.RENDER
 
 
 class LeaseQueue(FifoQueue):  # type: ignore[misc]
@@ -45,28 +52,45 @@ class LeaseQueue(FifoQueue):  # type: ignore[misc]
     def __len__(self) -> int:
         return sum(self.server.llen(keys.tasks(desk.posting.id)) for desk in self.served)
 
-    def take(self, most: int) -> list[Taken]:
-        """Waits a moment for some. Audits take turns, so that none starves another."""
+    @property
+    def busy(self) -> int:
+        return sum(desk.busy for desk in list(self.postbox.desks.values()))
+
+    def take(self, concurrency: int) -> list[Taken] | None:
+        """Waits a moment for some. None if there is no room.
+
+        Each audit has an equal share of the room, so that a slow one cannot starve another.
+        """
         if time.monotonic() - self._looked > _LOOK_SECONDS:
             self._look()
-        if not self.served:
-            time.sleep(_LOOK_SECONDS / 2)
-            return []
         self.served.rotate()
-        desks, asked = {keys.tasks(d.posting.id): d for d in self.served}, time.monotonic()
-        if (first := self.server.brpop(list(desks), _LOOK_SECONDS)) is None:
+        asked, posted = time.monotonic(), [d for d in self.served if d.posted >= self._looked]
+        share, room = -(-concurrency // max(len(posted), 1)), concurrency - self.busy
+        ready = [desk for desk in posted if desk.busy < share and desk.rests_until < asked]
+        if room < 1 or not ready:
+            return None
+        desks = {keys.tasks(d.posting.id): d for d in sorted(ready, key=lambda desk: desk.busy)}
+        # An audit that has its share may soon have room again, and must not wait for long.
+        seconds = _LOOK_SECONDS if len(ready) == len(posted) else _LOOK_SECONDS / 10
+        if (first := self.server.brpop(list(desks), seconds)) is None:
             return []
-        desk, rest = desks[first[0].decode()], most > 1 and self.server.rpop(first[0], most - 1)
+        desk = desks[first[0].decode()]
+        more = min(_BATCH, room, share - desk.busy) - 1
         taken = []
-        for data in (first[1], *(rest or ())):
+        for data in (first[1], *((more and self.server.rpop(first[0], more)) or ())):
             try:
-                taken.append(Taken(desk, *self._decode_request(data), asked))
+                lease, task, not_for = self._decode_request(data)
             except Garbage as error:
                 logger.warning("run %s: a task is dropped: %s", desk.posting.run, plain(str(error)))
+                continue
+            if is_for_another := not_for == self.postbox.worker:
+                desk.rests_until = time.monotonic() + _LOOK_SECONDS
+            taken.append(Taken(desk, lease, task, -math.inf if is_for_another else asked))
         self.postbox.hold(desk, [each.lease for each in taken])
+        desk.started += sum(each.takes_room for each in taken)
         return taken
 
-    def _decode_request(self, encoded_request: bytes) -> tuple[int, Task]:
+    def _decode_request(self, encoded_request: bytes) -> tuple[int, Task, str | None]:
         return messages.decode_task(encoded_request)
 
     def _look(self) -> None:
@@ -84,6 +108,11 @@ class LeaseQueue(FifoQueue):  # type: ignore[misc]
                 del desks[desk.posting.id]
                 if desk in self.served:
                     self.served.remove(desk)
+        for desk in list(self.served):
+            dismissal = keys.dismissal(self.postbox.worker)
+            if self.server.hexists(keys.resources(desk.posting.id), dismissal):
+                logger.warning("run %s: refused, as others reach what it cannot", desk.posting.run)
+                self.served.remove(desk)
         self._looked = now
 
     def _greet(self, posting: Posting, now: float) -> None:

@@ -6,7 +6,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from threading import Event, Thread
+from threading import Event
 from typing import Any, Self
 
 from scrapy import Request
@@ -14,15 +14,15 @@ from scrapy.crawler import Crawler
 from scrapy.dupefilters import BaseDupeFilter
 from scrapy_redis.scheduler import Scheduler
 
+from linkspider import children
 from linkspider.cluster.connection import Trouble
 from linkspider.cluster.leases import START_SECONDS
 from linkspider.cluster.postbox import Postbox
-from linkspider.core.records import Kind, Visit
+from linkspider.core.records import Visit
 from linkspider.crawl.worker.queue import LeaseQueue, Taken
 
 logger = logging.getLogger(__name__)
 
-_BATCH = 4  # few, so that the work spreads over the workers
 _PAUSE_SECONDS = 0.25
 
 
@@ -52,13 +52,11 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._nudge = Request("data:,", dont_filter=True)
         self._ready: deque[Taken] = deque()
         self._reissued: deque[Request] = deque()
-        self._taken = self._finished = 0  # each is written by one thread
         self._has_changed, self._is_closed = Event(), False
         spider.serve(self.finish, self._postbox)
         if spider.metrics:
-            spider.metrics.watch(lambda: self._taken - self._finished, self.queue.served.__len__)
-        self._thread = Thread(target=self._take, daemon=True)
-        self._thread.start()
+            spider.metrics.watch(lambda: self.queue.busy, self.queue.served.__len__)
+        self._thread = children.vital_thread(self._take)
 
     def close(self, reason: str) -> None:
         """The library would empty the queue here, which is the audit's."""
@@ -94,7 +92,7 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._postbox.finish(taken.desk, taken.lease, visit, failure)
         if self.spider.metrics:
             self.spider.metrics.note(visit)
-        self._finished += _takes_room(taken)
+        taken.desk.ended += taken.takes_room
         self._has_changed.set()
 
     def _take(self) -> None:
@@ -102,12 +100,9 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         is_down = False
         while not self._is_closed:
             self._has_changed.clear()
-            room = self.spider.options.concurrency - (self._taken - self._finished)
-            if self._ready or room < 1 or not self._crawler.crawling:
-                self._has_changed.wait(_PAUSE_SECONDS)
-                continue
             try:
-                taken = self.queue.take(min(room, _BATCH))
+                is_open = not self._ready and self._crawler.crawling
+                taken = self.queue.take(self.spider.options.concurrency) if is_open else None
             except Trouble as error:
                 if not is_down:
                     logger.log(self.spider.trouble_level, "waiting for Redis: %s", error)
@@ -115,16 +110,12 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
                 time.sleep(_PAUSE_SECONDS)
                 continue
             is_down = False
-            if taken:
-                self._taken += sum(map(_takes_room, taken))
+            if taken is None:
+                self._has_changed.wait(_PAUSE_SECONDS / 2)
+            elif taken:
                 self._ready.extend(taken)
                 self._loop.call_soon_threadsafe(self._wake)
 
     def _wake(self) -> None:
         if self._crawler.engine.spider:
             self._crawler.engine.crawl(self._nudge)
-
-
-def _takes_room(taken: Taken) -> bool:
-    """A tab does not, or it could keep out the very requests that it waits for."""
-    return taken.task.kind is not Kind.RENDER

@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 
 from linkspider import children, plugins
 from linkspider.cluster.metrics import Metrics
+from linkspider.fetch.proxies import Proxies
 from linkspider.options import worker
 
 
@@ -27,6 +28,7 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
     if options.only:
         children.when_parent_ends(lambda: os._exit(0))
     plugins.installed()
+    Proxies.here(None)
     connection.check(options.redis)
     return Start(options, Metrics(options.metrics) if options.metrics else None)
 

@@ -3,7 +3,7 @@
 import { complain, download, get, poll, post } from "./api.js";
 import { compareTab } from "./compare.js";
 import { graphTab } from "./graph.js";
-import { brokenIn, button, duration, inner, number, siteRoute, standing, trail, update, when } from "./parts.js";
+import { brokenIn, button, duration, field, form, inner, number, siteRoute, standing, trail, update, when } from "./parts.js";
 import { findingsTab, urlsTab } from "./tables.js";
 
 const VERDICTS = ["ok", "broken", "unverified", "skipped", "pending"];
@@ -87,7 +87,8 @@ export function runView(main, signal, id) {
   const action = (label, verb, className) => button(label, async ({ target }) => {
     target.disabled = true;
     complain(null);
-    await post(`runs/${id}/${verb}`).catch((error) => {
+    const secrets = [...actions.querySelectorAll("input")].filter((input) => input.value).map((input) => [input.name, input.value]);
+    await post(`runs/${id}/${verb}`, Object.fromEntries(secrets)).catch((error) => {
       complain(error);
       target.disabled = false;
     });
@@ -102,7 +103,8 @@ export function runView(main, signal, id) {
     update(head, run, heading);
     update(counters, run, tiles);
     update(actions, [run.state, run.resumable, run.finished], () =>
-      (run.state === "running" ? action("Cancel", "cancel") : run.resumable && action("Resume", "resume", "primary")));
+      (run.state === "running" ? action("Cancel", "cancel") : run.resumable && form(
+        ...run.secrets.map((name) => field(`${name}, again`, name, { type: "password", autocomplete: "off" })), action("Resume", "resume", "primary"))));
     const hasChanged = before?.state !== run.state || before.finished !== run.finished;
     if (!before) showTab(wanted);
     else if (hasChanged) context.dispatchEvent(new Event("change"));
