@@ -24,6 +24,8 @@ from linkspider.core.records import Resource, Setup, Task, Visit
 _RECONCILE_SECONDS = 1.0
 _PAUSE_SECONDS = 0.25
 _PARCELS = 64
+# With this many out, workers have enough to do while parcels gather, which saves round trips.
+_BUSY_LEASES, _GATHER_SECONDS = 24, 0.008
 
 
 class Coordinator:
@@ -87,6 +89,8 @@ class Coordinator:
             await self._keep_alive()
             for dead in self._crew.tend():
                 self._leases.end_those_of(dead, began - _PAUSE_SECONDS)
+        if len(self._leases) > _BUSY_LEASES:
+            await asyncio.sleep(_GATHER_SECONDS)
         batch = await self._redis.rpop(parcels, _PARCELS) or []
         if not batch and (first := await self._redis.brpop(parcels, _PAUSE_SECONDS)):
             batch = [first[1]]

@@ -178,7 +178,7 @@ class Setup:
     plugins: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Task:
     """A URL to fetch, with everything that its one request needs."""
 

@@ -16,6 +16,8 @@ _HANDLER = "linkspider.crawl.handler.Handler"
 _SETTINGS: dict[str, Any] = {
     "SCHEDULER": "linkspider.crawl.scheduler.LayeredScheduler",
     "DUPEFILTER_CLASS": "linkspider.crawl.dupefilter.BloomDupeFilter",
+    "DOWNLOADER": "linkspider.crawl.shortcuts.Downloader",
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 12_000_000,  # one large page must not stop all requests
     "LOG_FORMATTER": "linkspider.crawl.logs.LogFormatter",
     "AUTOTHROTTLE_ENABLED": True,
     "AUTOTHROTTLE_START_DELAY": 0.0,
@@ -37,7 +39,7 @@ _BASES: dict[str, dict[str, Any]] = {
     "DOWNLOAD_HANDLERS_BASE": {},
     "ITEM_PIPELINES_BASE": {},
     "EXTENSIONS_BASE": {
-        "scrapy.extensions.corestats.CoreStats": 0,
+        "linkspider.crawl.shortcuts.CoreStats": 0,
         "scrapy.extensions.closespider.CloseSpider": 0,
         "scrapy.extensions.feedexport.FeedExporter": 0,
         "scrapy.extensions.memusage.MemoryUsage": 0,
@@ -90,6 +92,14 @@ class Addon:
 def is_set(settings: BaseSettings, name: str) -> bool:
     """By a profile or by -s, as opposed to by Scrapy or this add-on."""
     return (settings.getpriority(name) or 0) >= 20
+
+
+def is_unobserved(settings: BaseSettings) -> bool:
+    """Whether the user has added nothing that sees requests, responses or items."""
+    names = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES")
+    return not settings.getdict("FEEDS") and all(
+        settings.getdict(name).keys() <= COMPONENTS.get(name, {}).keys() for name in names
+    )
 
 
 def option_fallbacks(settings: BaseSettings) -> list[Given]:

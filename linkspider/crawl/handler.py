@@ -7,15 +7,20 @@ from typing import Any
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
 from scrapy.exceptions import NotSupported
 from scrapy.http import Response
 
 from linkspider.core.records import Visit
-from linkspider.crawl import messages
+from linkspider.crawl import addon, messages
 
 
 class Handler(BaseDownloadHandler):
     """Scrapy builds one for each scheme. The spider has the fetcher, so they share its pool."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._is_observed = not addon.is_unobserved(crawler.settings)
 
     async def download_request(self, request: Request) -> Response:
         spider: Any = self.crawler.spider
@@ -40,4 +45,4 @@ class Handler(BaseDownloadHandler):
             return messages.carrying(request, reply)
         if reply.status == 200 and "set-cookie" not in reply.headers:
             spider.downloaded(task, reply.latency)
-        return messages.to_response(request, reply)
+        return messages.to_response(request, reply, self._is_observed)

@@ -15,7 +15,7 @@ from linkspider.fetch.faults import FetchFailed
 from linkspider.visit.reader import Reader
 
 _TASK, _REPLY, _ELAPSED = "linkspider_task", "linkspider_reply", "linkspider_elapsed"
-_VISIT = "linkspider_visit"
+_VISIT, _HEADERS = "linkspider_visit", "linkspider_headers"
 
 
 def to_request(task: Task, callback: Callable[..., Any], errback: Callable[..., Any]) -> Request:
@@ -32,9 +32,12 @@ def note_elapsed(request: Request, seconds: float) -> None:
     request.meta[_ELAPSED] = seconds
 
 
-def to_response(request: Request, reply: Reply) -> Response:
+def to_response(request: Request, reply: Reply, is_observed: bool) -> Response:
     request.meta["download_latency"] = reply.latency
     request.meta[_REPLY] = (reply.cut, reply.address, reply.certificate_expiry)
+    if not is_observed:
+        request.meta[_HEADERS] = reply.headers
+        return Response(request.url, reply.status, body=reply.body, request=request)
     headers = {
         name.encode("latin-1"): value.encode("latin-1").split(b"\n")
         for name, value in reply.headers.items()
@@ -56,7 +59,7 @@ class VisitExtractor:
         meta = response.meta
         if isinstance(read := meta.get(_VISIT), Visit):
             return read
-        headers = {
+        headers = meta.get(_HEADERS) or {
             name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
             for name, values in dict.items(response.headers)
         }

@@ -10,7 +10,7 @@ from scrapy.exceptions import DropItem
 from linkspider.audit.crawl import Answered
 from linkspider.core.records import Visit
 from linkspider.core.verdicts import Verdict
-from linkspider.crawl import access
+from linkspider.crawl import access, addon
 
 
 class _Pipeline:
@@ -40,12 +40,15 @@ class LineagePipeline(_Pipeline):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         settings = crawler.settings
+        self._counts_items = addon.is_unobserved(settings)
         self._has_readers = bool(settings.getdict("FEEDS")) or len(settings["ITEM_PIPELINES"]) > 2
 
     async def process_item(self, item: Any) -> Any:
         if not isinstance(item, Answered):
             return item
         self._audit.crawl.follow(item)
+        if self._counts_items:
+            self._crawler.stats.inc_value("item_scraped_count")
         if not self._has_readers:
             return {"url": item.job.url}
         # Any other verdict may yet change: a redirect's waits for its chain, and an outage's is

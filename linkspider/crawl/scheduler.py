@@ -17,7 +17,7 @@ from twisted.python.failure import Failure
 from linkspider.audit.audit import Audit
 from linkspider.core import urls
 from linkspider.core.records import Task
-from linkspider.crawl import access, messages
+from linkspider.crawl import access, messages, shortcuts
 from linkspider.crawl.dupefilter import BloomDupeFilter
 from linkspider.crawl.throttle import GateThrottle, NoThrottle
 
@@ -54,6 +54,7 @@ class LayeredScheduler(BaseScheduler):
 
     def open(self, spider: Spider) -> None:
         crawler = self._crawler
+        shortcuts.handle_output_in_turn(crawler)
         self._request_for = spider.request_for  # type: ignore[attr-defined]
         try:
             dupefilter = build_from_crawler(

@@ -97,7 +97,10 @@ def _declared(pattern: re.Pattern[bytes], body: bytes) -> str | None:
 
 def _declared_in_html(body: bytes) -> str | None:
     """HTML, 13.2.3.2. The library's own prescan panics on a tag that the body cuts off."""
-    for meta in html.metas(body[:_PRESCAN_BYTES].decode("latin-1")):
+    start = body[:_PRESCAN_BYTES]
+    if b"charset" not in start and b"charset" not in start.lower():
+        return None
+    for meta in html.metas(start.decode("latin-1")):
         label = meta.get("charset")
         if label is None and meta.get("http-equiv", "").lower() == "content-type":
             label = found[1] if (found := _META_CHARSET.search(meta.get("content", ""))) else None

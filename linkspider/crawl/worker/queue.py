@@ -21,7 +21,7 @@ from linkspider.visit import abilities
 
 logger = logging.getLogger(__name__)
 
-_BATCH = 4  # few, so that the work spreads over the workers
+_BATCH = 8  # few, so that the work spreads over the workers
 _LOOK_SECONDS = 0.25
 _FORGET_SECONDS = 10.0  # an emptied Redis has an audit's posting back within a second
 

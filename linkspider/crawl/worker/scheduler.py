@@ -19,6 +19,7 @@ from linkspider.cluster.connection import Trouble
 from linkspider.cluster.leases import START_SECONDS
 from linkspider.cluster.postbox import Postbox
 from linkspider.core.records import Visit
+from linkspider.crawl import shortcuts
 from linkspider.crawl.worker.queue import LeaseQueue, Taken
 
 logger = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
 
     def open(self, spider: Any) -> None:
         super().open(spider)
+        shortcuts.handle_output_in_turn(self._crawler)
         self._postbox = self.queue.postbox = Postbox(self.server, spider.worker_id)
         self.queue.only = spider.options.only
         self._loop = asyncio.get_event_loop()

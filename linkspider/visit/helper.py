@@ -1,0 +1,39 @@
+"""The process that reads pages on a second core, until its standard input closes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import struct
+import sys
+
+from linkspider import children
+from linkspider.extract import responses
+
+LENGTH = struct.Struct("<I")
+
+
+def framed(value: object) -> bytes:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(data)) + data
+
+
+def main() -> None:
+    children.tune_collector()
+    read = sys.stdin.buffer.read
+    with contextlib.suppress(OSError, struct.error), open(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # a plugin may print
+        visit = None  # the first answer says that it is ready
+        while True:
+            answers.write(framed(visit))
+            answers.flush()
+            task, status, headers, size, cut = pickle.loads(read(*LENGTH.unpack(read(LENGTH.size))))
+            try:
+                visit = responses.to_visit(task, status, headers, read(size), cut)
+            except Exception:
+                visit = None
+
+
+if __name__ == "__main__":
+    main()
