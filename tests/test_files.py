@@ -243,3 +243,51 @@ def test_the_example_site_has_one_fault_of_each_kind(audit):
         "auth_required", "connection", *["http_error"] * 3, "invalid_url", "missing_fragment",
         "permanent_redirect", "redirect_loop", "server_error", "soft_404",
     ]  # fmt: skip
+
+
+def test_html_in_a_repository(audit):
+    write(
+        audit.folder,
+        {
+            "public/index.html": links("../src/a.png", "../b.png"),
+            "src/a.png": "",
+            "public/b.png": "",
+            "public/blog/p.html": links("/b.png", "/"),
+        },
+    )
+    write(audit.folder, {".gitignore": "made.html", "public/made.html": "", "README.md": ""})
+    git(audit.folder, "init")
+    result = audit("public")
+    assert (found(result), "git ignores were not read: 1." in result.out) == (
+        ["public/index.html:1 ../src/a.png"],
+        True,
+    )
+    assert audit("public/blog/p.html").code == 0
+    for seed in ("REDME.md", "index.html"):
+        assert "there is no file" in audit(seed).err
+
+
+def test_remap_of_files_reaches_a_local_preview(serve, audit):
+    write(audit.folder, {"a.md": "[a](https://site.test/gone)"})
+    assert audit("a.md", remap=f"https://site.test(/.*) {serve().url}$1").code == 1
+
+
+def test_fix_leaves_what_is_not_safe_or_not_named(elsewhere, audit):
+    site = elsewhere(
+        {
+            "/part": redirect("/new#a", 301),
+            "/own": redirect("/login", 301),
+            "/old": redirect("/new", 301),
+        },
+        "",
+    )
+    files = {
+        "a.html": links(f"{site.url}/part", f"{site.url}/own") + '<link href="a.css">',
+        "a.css": f"@import '{site.url}/old';",
+    }
+    write(audit.folder / "docs", files)
+    result = audit.command("linkspider", "fix", "docs", "--write", "--private=check")
+    assert [(audit.folder / "docs" / name).read_text() for name in ("a.html", "a.css")] == list(
+        files.values()
+    )
+    assert (result.out.count("(not changed)"), result.out.count("by hand")) == (2, 1)

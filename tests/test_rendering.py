@@ -109,3 +109,17 @@ def test_a_hang_or_a_crash_costs_only_its_page(serve, audit):
     result = audit.finish(process)
     assert (result.run["state"], result.warnings) == ("complete", {"/hang": "unreadable"})
     assert list(result.broken) == ["/made-crash", "/made-fine", "/static"]
+
+
+def test_what_a_page_does_raises_no_false_alarm(serve, audit):
+    site = serve({
+        "/": links("/p/moves", "/posts") + """<script type=module src=/lib></script><link rel=stylesheet href=/theme>
+             <img data-linkspider-ignore src=/silenced.png>""",
+        "/lib": redirect("/v2/lib.js"), "/v2/lib.js": script('import "./dep.js";'),
+        "/v2/dep.js": script('setInterval(() => document.body.innerHTML += "<a href=/late>x</a>", 700)'),
+        "/theme": redirect("/v2/t.css"), "/v2/t.css": Page("body { background: url(bg.png) }", type="text/css"), "/v2/bg.png": "",
+        "/p/moves": "<img src=i.png><script>onload = () => history.replaceState(0, '', '/q/z/')</script>", "/p/i.png": Page(type="image/png"),
+        "/posts": "<script>fetch('/graphql', {method: 'POST'}).catch(() => {})</script>",
+    })  # fmt: skip
+    result = audit(site.url, render="yes")
+    assert (list(result.broken), result.warnings) == (["/late"], {"/posts": "unreadable"})

@@ -100,4 +100,4 @@ process.start()
 
 
 def test_list_prints_only_the_spiders(audit):
-    assert audit.command("scrapy", "list", cwd=ROOT).out == "links\n"
+    assert audit.command("scrapy", "list", cwd=ROOT).out == "links\nworker\n"

@@ -20,7 +20,7 @@ class Members:
         self.inner, self.life, self.wall, self.action = inner, life, wall, action
         self.sessions, self.tokens, self.sign_ins, self._lock = {}, set(), 0, Lock()
         self.site = serve(
-            {"/robots.txt": text("User-agent: *\nDisallow: /enter\nDisallow: /session")},
+            {"/robots.txt": text("User-agent: *\nDisallow: /enter\nDisallow: /session$")},
             self.answer,
         )
         self.options = {"login_url": f"{self.site.url}/enter", "login_fields": FIELDS}
@@ -91,7 +91,15 @@ def test_on_workers(serve, audit, redis):
 def test_sign_out_links_are_not_asked_and_a_real_403_costs_no_sign_in(serve, audit):
     outs = ["/logout", "/users/sign_out", "/a.php?action=logout&x=1"]
     pages = {
-        "/": links(*outs, "/docs/logout-guide", "/admin") + '<a href="/bye">Sign out</a>',
+        "/": links(
+            *outs,
+            "/docs/logout-guide",
+            "/admin",
+            "/how-to-logout",
+            "/sessions/endpoint",
+            "/sign-off/42",
+        )
+        + '<a href="/bye">Sign out</a>',
         "/admin": status(403),
     }
     members = Members(
@@ -167,3 +175,36 @@ def test_cookies_txt(serve, audit):
             "session=a=b, c; empty=",
             "session=a=b, c; app=1; empty=",
         ]
+
+
+def test_wrong_password_on_a_public_site(serve, audit):
+    members = Members(serve, lambda request: "")
+    members.site.pages |= {"/": links(*(f"/{n}" for n in range(6))), "/session": "Wrong password"}
+    result = audit(members.site.url, **members.options)
+    assert (result.run["reason"], members.site.asked["/session"]) == ("login_failed", 2)
+
+
+def test_way_to_the_form_has_a_hop_of_its_own(serve, audit):
+    graph = Graph(8, size=30)
+    members = Members(serve, graph.answer, life=15)
+    members.site.pages["/expired"] = redirect("/enter")
+
+    def answer(request):
+        page = members.answer(request)
+        return redirect("/expired") if "/enter?" in str(page) else page
+
+    members.site.otherwise = answer
+    assert answers_of(audit(members.site.url, **members.options)) == graph.solve()
+
+
+def test_session_ends_on_a_scripts_request(serve, audit):
+    def inner(request):
+        if request.target.startswith("/p"):
+            return f"<body><script>fetch('/api{request.target}').then(r => r.text()).then(t => document.body.innerHTML = t)</script>"
+        if request.target.startswith("/api"):
+            return Page(links(f"/gone{request.target[-1]}"), type="text/plain")
+        return links("/p1", "/p2", "/p3") if request.target == "/" else status(404)
+
+    members = Members(serve, inner, life=9, wall=401)
+    result = audit(members.site.url, render="yes", **members.options)
+    assert (list(result.broken), result.unverified) == (["/gone1", "/gone2", "/gone3"], {})

@@ -74,6 +74,9 @@ def _started(
 ) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
     with tempfile.TemporaryDirectory(prefix="linkspider-") as name:
         folder = Path(name)
+        if isinstance(pairs := options.get("remap"), list | tuple | dict):
+            each = pairs.items() if isinstance(pairs, dict) else pairs
+            options["remap"] = [one if isinstance(one, str) else " ".join(one) for one in each]
         order = {"options": {"seed": seed, **options}, "folder": name, "streams": streams}
         line = json.dumps(order, default=_as_json).encode() + b"\n"
         (folder / "rows").touch()
@@ -124,7 +127,7 @@ def _as_json(value: object) -> object:
     if isinstance(value, os.PathLike):
         return os.path.abspath(value)
     if isinstance(value, re.Pattern):
-        flags = "".join(flag for flag in "ims" if value.flags & getattr(re, flag.upper()))
+        flags = "".join(flag for flag in "imsx" if value.flags & getattr(re, flag.upper()))
         return f"(?{flags})" * bool(flags) + value.pattern
     if isinstance(value, timedelta):
         return value.total_seconds()

@@ -41,8 +41,7 @@ class Audit:
         self.options = options
         self.setup = preflight.setup(options)
         named = [url for url in options.seed_urls if url.startswith(urls.FILE)]
-        self._local = Local(named, options.base_url) if named else None
-        self.files = self._local.files if self._local else None
+        self.local = Local(named, options.base_url) if named else None
         self._baseline = baseline.read(options.baseline) if options.baseline else None
         self._notifier = Notifier(options.notify) if options.notify else None
         self.notices = [shortage] if shortage else []
@@ -65,7 +64,7 @@ class Audit:
             self.claims = Claims(self._db, self.run.id)
             if "working_seeds" not in self.run.facts:
                 self.claims.forget_all()  # the seeds decide the scope together
-            self._policy = Policy(options, self.run, self.setup, self._local)
+            self._policy = Policy(options, self.run, self.setup, self.local)
             self.commit()
             self._resources = stack.pop_all()
         self.view = RunView(self._db, self.run)
@@ -182,7 +181,7 @@ class Audit:
         holder = f"process {os.getpid()} on {socket.gethostname()}"
         runs.mark_killed(self._db)
         run = runs.resumable(self._db, key, now) if options.resume else None
-        state = self._local.fingerprint() if self._local else None
+        state = self.local.fingerprint() if self.local else None
         if run and (lost := set(run.facts.get("credentials", ())) - set(options.credentials())):
             needs = " and ".join(sorted(lost))
             self.notices.append(f"Run {run.name} is not resumed, as it signed in with {needs}.")
@@ -199,7 +198,7 @@ class Audit:
         run.holder, run.options = holder, options.shown()
         run.facts.update(credentials=options.credentials(), live={"stage": "starting"})
         runs.save(self._db, run)
-        if self._local:
-            root = url_of(self._local.tree.bounds[0])
+        if self.local:
+            root = url_of(self.local.tree.bounds[0])
             run.facts.update(files=state, root=root, folder=url_of(os.path.join(os.getcwd(), "")))
         return run

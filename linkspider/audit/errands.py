@@ -42,6 +42,7 @@ class Step(Job):
     once: bool = False  # no retries
     is_pulse: bool = False  # goes to a host that is held for an outage
     keeps_body: bool = False  # for a tab
+    is_repeat: bool = False  # of one that a lost session spoiled
     headers: tuple[tuple[str, str], ...] = ()  # beside the usual ones
     body: bytes | None = None  # to POST
     page: Resource | None = None  # to render

@@ -34,8 +34,12 @@ class Policy:
         self.web_seeds = [url for url in options.seed_urls if url.startswith(urls.WEB)]
         self._typed = Scope(options.scope, self.web_seeds, options.allow_domains)
         self._seed_hosts = {urls.host(url) for url in self.web_seeds}
+        # Other hosts that the user typed. A group may end a replacement's host.
+        named = [options.login_url or "", *(new for _, new in options.remap)]
+        starts = (urls.parse(re.split(r"\\(?:g<|\d)", text)[0]) for text in named)
+        self._named_hosts = {urls.host(url) for url in starts if url and url.startswith(urls.WEB)}
         self.has_session = bool(options.login_url or options.cookie)
-        self.sign_outs: set[str] = set()  # known by their links' text
+        self.sign_outs: set[str] = set()
         # All that decides what is stored for a body, but for how much of it is wanted.
         self._reader = " ".join(
             [*sorted(options.strip_params), *map(" ".join, options.remap), *setup.plugins]
@@ -87,11 +91,10 @@ class Policy:
         return self.local.covers(url) if self.local and url[0] == "f" else self.scope.covers(url)
 
     def _signs_out(self, url: str, internal: bool) -> bool:
-        may_end_it = internal or self._is_login_host(urls.host(url))
-        return may_end_it and (url in self.sign_outs or sessions.is_sign_out_url(urls.target(url)))
-
-    def _is_login_host(self, host: str) -> bool:
-        return self.options.login_url is not None and host == urls.host(self.options.login_url)
+        may_end_it = internal or urls.host(url) in self._named_hosts
+        if may_end_it and sessions.is_sign_out_url(urls.target(url)):
+            self.sign_outs.add(url)
+        return may_end_it and url in self.sign_outs
 
     def _refusal_of_non_web(self, url: str) -> Outcome:
         flaw = urls.flaw(url)
@@ -140,7 +143,7 @@ class Policy:
         if (
             self.options.private == "check"
             or self._typed.is_internal(host)
-            or self._is_login_host(host)
+            or host in self._named_hosts
         ):
             return Reach.ANY
         seeds_are_private = self._facts.get("private_seeds", False)

@@ -14,7 +14,7 @@ from linkspider.audit import errands
 from linkspider.audit.errands import Answer, Errand, Step
 from linkspider.audit.policy import Policy
 from linkspider.core import limits, packing, urls
-from linkspider.core.records import Cut, Format, Kind, Resource
+from linkspider.core.records import FINAL_URL, Cut, Format, Kind, Resource
 from linkspider.core.verdicts import Verdict
 from linkspider.frontier.jobs import BROWSER, Job
 from linkspider.frontier.layers import Frontier
@@ -108,13 +108,18 @@ class Rendering:
             self._answers.popitem(last=False)
         visit, outcome, *_ = answers[-1]
         resource = visit.resource if outcome.verdict is not Verdict.REDIRECT else None
+        if resource and visit.url != first:
+            self._remember(visit.url, resource)
+            resource = resource._replace(headers=resource.headers | {FINAL_URL: visit.url})
         self._remember(url, resource)
         for receiver in self._receivers.pop(url):
             receiver(resource)
 
     def _remember(self, url: str, resource: Resource | None) -> None:
+        self._bytes += _size(resource) - (
+            _size(self._resources[url]) if url in self._resources else 0
+        )
         self._resources[url] = resource
-        self._bytes += _size(resource)
         while self._bytes > limits.RESOURCE_CACHE_BYTES:
             self._bytes -= _size(self._resources.popitem(last=False)[1])
 

@@ -27,6 +27,8 @@ class Seeding:
         self._chains = {seed: [Hop(seed, None)] for seed in self._seeds}  # by their latest URL
 
     def start(self) -> None:
+        if (local := self._parts.policy.local) and local.left_out:
+            self._parts.remark(f"Pages that git ignores were not read: {local.left_out:,}.")
         self._parts.door.admit(self._parts.seen.claims(self._seeds), Route(0))
 
     def note(self, visit: Visit) -> None:

@@ -68,7 +68,10 @@ class Session:
         return held
 
     def doubts(self, job: Job, visit: Visit) -> bool:
-        if self._url is None or job.url_id is None or not self._policy.is_internal(job.host):
+        is_link = job.url_id is not None or (
+            isinstance(job, Step) and job.keeps_body and not job.is_repeat
+        )
+        if self._url is None or not is_link or not self._policy.is_internal(job.host):
             return False
         symptom = self._symptom(visit)
         return symptom is not None and self._fruitless.get(symptom, 0) < _FRUITLESS
@@ -86,19 +89,22 @@ class Session:
                 self._settle(job, (yield from self._real_answer(job, answer)))
         except Failed as failure:
             self._fail(failure)
+            return  # and stays busy, so that the password is not tried again
         self._is_busy = False
         while self._parked:
             self._frontier.unpark(self._parked.pop())
 
     def _real_answer(self, job: Job, answer: Answer) -> Errand[Answer]:
         if job.started < self._signed_in_at:
-            answer = yield Step(Kind.LINK, job.url)
+            answer = yield _again(job)
         if self._symptom(answer.visit) is not None and not (yield from self._is_alive()):
             yield from self._sign_in()
-            answer = yield Step(Kind.LINK, job.url)
+            answer = yield _again(job)
             if (symptom := self._symptom(answer.visit)) is None:
                 self._canary = self._canary or job.url
             elif self._canary is None:
+                if symptom != 403 and not (yield from self._seems_signed_in()):
+                    raise Failed(f"the form was sent, and {job.url} still asks to sign in")
                 self._fruitless[symptom] = self._fruitless.get(symptom, 0) + 1
             elif not (yield from self._is_alive()):
                 yield from self._sign_in()  # this very link ends the session
@@ -113,7 +119,16 @@ class Session:
     def _is_alive(self) -> Errand[bool]:
         if self._canary is None:
             return False
-        return self._symptom((yield Step(Kind.LOGIN, self._canary)).visit) is None
+        answers = yield from errands.chase(self._policy, Kind.LOGIN, self._canary)
+        return all(self._symptom(answer.visit) is None for answer in answers)
+
+    def _seems_signed_in(self) -> Errand[bool]:
+        """With no canary: whether the site offers a way out, or no longer a way in."""
+        assert self._url is not None
+        if self._policy.sign_outs:
+            return True
+        page = (yield from errands.chase(self._policy, Kind.LOGIN, self._url))[-1].visit
+        return bool(self.password_field) and not page.asks_to_sign_in
 
     def _insist(self) -> Errand[None]:
         if not (yield from self._is_alive()):
@@ -122,13 +137,17 @@ class Session:
     def _try_as_canary(self, url: str) -> Errand[None]:
         if self._canary or _page(url) in self._pages:
             return
-        for stranger, *_ in (yield from errands.chase(self._policy, Kind.LOGIN, url, Cookies())):
-            hides = stranger.status == 404 and (yield Step(Kind.LOGIN, url)).visit.status == 200
-            self._statuses |= {404} if hides else set()
-            if self._symptom(stranger) is not None:
-                self._canary = stranger.url
-                yield from self._insist()
-                return
+        strange = yield from errands.chase(self._policy, Kind.LOGIN, url, Cookies())
+        known = yield from errands.chase(self._policy, Kind.LOGIN, url)
+        if strange[-1].visit.status == 404 and known[-1].visit.status == 200:
+            self._statuses.add(404)
+        if any(self._symptom(answer.visit) is not None for answer in strange):
+            self._canary = url
+            if any(self._symptom(answer.visit) is not None for answer in known):
+                raise Failed(f"the form was sent, and {url} still asks to sign in")
+            # Hops that only a stranger meets are part of the way to the form.
+            theirs, ours = ({_page(a.visit.url) for a in chain} for chain in (strange, known))
+            self._pages |= theirs - ours
 
     def _symptom(self, visit: Visit) -> object:
         if _page(visit.url) in self._pages:
@@ -188,6 +207,11 @@ class Session:
 
     def _fail(self, failure: Failed) -> None:
         self._stop("login_failed", f"cannot sign in at {self._url}: {failure}")
+
+
+def _again(job: Job) -> Step:
+    own = job if isinstance(job, Step) else Step(Kind.LINK, job.url)
+    return Step(Kind.LINK, job.url, keeps_body=own.keeps_body, headers=own.headers, is_repeat=True)
 
 
 def _page(url: str) -> str:

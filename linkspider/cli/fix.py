@@ -18,7 +18,7 @@ from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.reports import terminal
 
 if TYPE_CHECKING:
-    from linkspider.local.files import Files
+    from linkspider.local.selection import Local
     from linkspider.store.views import RunView
 
 
@@ -52,12 +52,12 @@ def run(parsed: argparse.Namespace) -> int:
             raise LinkspiderError(
                 f"the audit is incomplete, so nothing is changed: {audit.run.detail}"
             )
-        assert audit.files is not None
+        assert audit.local is not None
         with reading.snapshot(store) as (db, runs):
-            return _mend(RunView(db, runs[0]), audit.files, parsed.write)
+            return _mend(RunView(db, runs[0]), audit.local, parsed.write)
 
 
-def _mend(view: RunView, files: Files, writes: bool) -> int:
+def _mend(view: RunView, local: Local, writes: bool) -> int:
     from linkspider.local import mending
     from linkspider.local.tree import path_of
     from linkspider.reports.summary import count
@@ -68,9 +68,14 @@ def _mend(view: RunView, files: Files, writes: bool) -> int:
         path, name = path_of(page), view.shown(page)
         try:
             old = Path(path).read_bytes()
-            new, number = mending.mended(files, page, old, of_page)
+            # A stylesheet that a page links may be someone else's.
+            new, number, left = (
+                mending.mended(local.files, page, old, of_page)
+                if page in local.pages
+                else (old, 0, set(of_page))
+            )
+            notes += [f"{name}: replace {url} with {of_page[url]} by hand" for url in sorted(left)]
             if not number:
-                notes += [f"{name}: replace {url} with {to} by hand" for url, to in of_page.items()]
                 continue
             if writes:
                 mending.write(path, old, new)
@@ -88,6 +93,8 @@ def _mend(view: RunView, files: Files, writes: bool) -> int:
 
 def _sort(view: RunView) -> tuple[dict[str, dict[str, str]], list[str]]:
     """By page, what is safe to replace. And the guesses, in words."""
+    from linkspider.core import redirects
+
     moves: dict[str, dict[str, str]] = {}
     guesses = []
     for finding in view.findings():
@@ -96,6 +103,10 @@ def _sort(view: RunView) -> tuple[dict[str, dict[str, str]], list[str]]:
             finding.record["reason"] == "permanent_redirect"
             and not (url.startswith("https:") and to.startswith("http:"))
             and not view.run.options["remap"]
+            and not redirects.is_sign_in(to)
+            and not _names_a_fragment(
+                view, [url, *(hop["url"] for hop in finding.record["redirects"])]
+            )
         )
         for source in view.sources(finding) if to else ():
             if is_safe:
@@ -104,6 +115,10 @@ def _sort(view: RunView) -> tuple[dict[str, dict[str, str]], list[str]]:
                 where = f"{source['file']}:{source['line']}"
                 guesses.append(f"{where}: {source['href']} may mean {view.shown(to)} (not changed)")
     return moves, guesses
+
+
+def _names_a_fragment(view: RunView, hops: list[str]) -> bool:
+    return any("#" in (row["location"] or "") for row in map(view.url, hops) if row)
 
 
 def _show_diff(name: str, old: bytes, new: bytes) -> None:

@@ -16,6 +16,7 @@ UNLINKED = 1_000_000_000
 NOFOLLOW = 1
 EMBEDDED = 2  # loaded with the page, not on a click
 
+FINAL_URL = ":url"  # among a Resource's headers, if redirects led to it
 PDF_LINK = "pdf[link]"  # an element whose line is a page
 
 

@@ -69,11 +69,11 @@ def is_home(path: str, root: str) -> bool:
 def _meets_sign_in(chain: Sequence[Hop]) -> bool:
     return (
         any(hop.status not in PERMANENT for hop in chain[:-1])
-        and _is_sign_in(chain[-1].url)
+        and is_sign_in(chain[-1].url)
         and not _ACCOUNT.search(urls.path(chain[0].url))
-        and not _is_sign_in(chain[0].url)
+        and not is_sign_in(chain[0].url)
     )
 
 
-def _is_sign_in(url: str) -> bool:
+def is_sign_in(url: str) -> bool:
     return _SIGN_IN.search(urls.path(url) + "?" * ("?" in url)) is not None

@@ -6,7 +6,8 @@ import re
 
 _OUT = r"(?:log|sign)[-_ ]?(?:out|off)"
 _URL = re.compile(
-    rf"[/=?&_-](?:do|user)?{_OUT}(?:\.\w+)?/?(?:$|[?&;=])|/{_OUT}/\w+/?$|/sessions?/(?:destroy|end)",
+    rf"(?:[/=?&]|/(?:wp|user|account|auth|session|customer|do)[-_]?){_OUT}(?:\.\w+)?/?(?:$|[?&;=])"
+    r"|/logout/\w+/?$|/sessions?/(?:destroy|end)\b(?!-)",
     re.IGNORECASE,
 )
 _TEXT = re.compile(

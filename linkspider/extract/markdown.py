@@ -11,14 +11,15 @@ from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from linkspider.core.records import EMBEDDED
-from linkspider.extract import html
-from linkspider.extract.references import References, tidy
+from linkspider.extract import html, silence
+from linkspider.extract.references import Reference, References, tidy
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n(?=[\w\"'#{-])(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
+    r"(---|\+\+\+)[ \t]*\n(?=[\w\"'#{-]|\s+[\w-]+ ?[:=] )(?:.*\n)*?(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{0,1000}?)</h\1", re.DOTALL | re.IGNORECASE)
 _OWN_ID = re.compile(r"\{:? ?#([\w.:-]+) ?\}$")
@@ -38,8 +39,11 @@ class _Parser(MarkdownIt):
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = _Parser("gfm-like", {"store_labels": True, "maxNesting": 50})
+    parser = _Parser(
+        "gfm-like", {"store_labels": True, "inline_definitions": True, "maxNesting": 50}
+    )
     parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
     assert parser.linkify is not None
     # Or README.md would be a site in Moldova.
     parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
@@ -75,36 +79,54 @@ def read(into: References, text: str) -> None:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    environment: dict[str, Any] = {}
     reader, in_heading = _Reader(into), False
-    for block in _parser().parse(text, environment):
+    for block in _parser().parse(text):
         line = block.map[0] + 1 if block.map else 0
         if into.is_full():
-            return
+            break
         if block.type == "html_block":
-            html.read(into, block.content, line)
+            reader.html(block.content, line)
             for heading in _HTML_HEADING.finditer(block.content):
                 reader.heading(unescape(re.sub("<[^<>]*>", "", heading[2])))
+        elif block.type == "definition":
+            reader.define(block.meta["id"], line)
         elif block.type == "inline":
             reader.inline(block, line)
             if in_heading:
                 reader.heading(_text(block.children or []))
         in_heading = block.type == "heading_open"
-    # Where a reference is defined is where it is mended.
-    for label, (element, words, flags) in reader.references.items():
-        defined = environment["references"][label]
-        into.add(defined["href"], element, defined["map"][0] + 1, words, flags)
+    reader.finish()
 
 
 class _Reader:
     def __init__(self, into: References) -> None:
         self._into = into
         self._slugs: dict[str, int] = {}
-        self.references: dict[str, tuple[str, str, int]] = {}
+        self._uses: dict[str, list[Reference]] = {}  # by label
+        self._definitions: dict[str, int | None] = {}  # each one's line, or None if it is silenced
+        self._silent_element: str | None = None
+        self._depth = 0  # within that
+
+    def html(self, markup: str, line: int) -> None:
+        into = self._into
+        if (name := self._silent_element) is None and (name := silence.opened_element(markup)):
+            self._silent_element, self._depth = name, 0
+            into.set_silent(True)
+        html.read(into, markup, line)
+        for closes in re.findall(rf"<(/?){name}[\s>]", markup, re.IGNORECASE) if name else ():
+            self._depth += -1 if closes else 1
+        if name and self._depth <= 0:
+            self._silent_element = None
+            into.set_silent(False)
+
+    def define(self, label: str, line: int) -> None:
+        into = self._into
+        self._definitions.setdefault(label, None if into.skips_next or into.is_silent else line)
+        into.skips_next = False
 
     def inline(self, block: Token, line: int) -> None:
-        tokens, source = block.children or [], block.content
-        known, counted, in_code = line, 0, False
+        tokens, source, into = block.children or [], block.content, self._into
+        known, counted, in_code, in_silenced_link = line, 0, False, False
         for n, token in enumerate(tokens):
             if "span" in token.meta:
                 start = token.meta["span"][0]
@@ -115,24 +137,38 @@ class _Reader:
             elif token.type == "html_inline":
                 if tag := _CODE_TAG.match(token.content):
                     in_code = not tag[1]
-                html.read(self._into, token.content, line)
+                self.html(token.content, line)
                 line += token.content.count("\n")
-            elif token.type == "image":
+            elif token.type == "image" and not in_silenced_link:
                 self._add(token, "src", "img[src]", line, token.content, EMBEDDED)
+            elif token.type == "link_close":
+                in_silenced_link = False
             elif token.type == "link_open" and not (in_code and token.markup == "linkify"):
                 within = tokens[n + 1 : n + 30]
                 end = next((k for k, each in enumerate(within) if each.type == "link_close"), None)
                 alt = next((each.content for each in within[:end] if each.type == "image"), "")
+                in_silenced_link = into.skips_next
                 self._add(token, "href", "a[href]", line, _text(within[:end]) or alt, 0)
 
     def _add(self, token: Token, key: str, element: str, line: int, text: str, flags: int) -> None:
-        into, href = self._into, str(token.attrs[key])
-        count = len(into.found)
-        if not _TEMPLATE.search(href):  # a site generator will fill it in
-            into.add(href, element, line, tidy(text), flags)
-            into.hush(count)
+        into, count = self._into, len(self._into.found)
+        # GitHub escapes a backslash, which a browser would take for a slash.
+        into.add(str(token.attrs[key]).replace("\\", "%5C"), element, line, tidy(text), flags)
+        into.hush(count)
         if len(into.found) > count and "label" in token.meta:
-            self.references.setdefault(token.meta["label"], (element, tidy(text), flags))
+            self._uses.setdefault(token.meta["label"], []).append(into.found[-1])
+
+    def finish(self) -> None:
+        into, silenced = self._into, set()
+        for label, uses in self._uses.items():
+            if defined := self._definitions.get(label):  # which is where it is mended
+                into.add(uses[0][0], uses[0][1], defined, *uses[0][3:])
+            elif label in self._definitions:
+                silenced.update(uses)
+        # A site generator will fill a template in.
+        into.found[:] = [f for f in into.found if f not in silenced and not _TEMPLATE.search(f[0])]
+        if into.url.lower().endswith("/readme.md"):
+            into.anchors.append("readme")
 
     def heading(self, text: str) -> None:
         if own := _OWN_ID.search(text):
@@ -154,5 +190,5 @@ def _in_slug(character: str) -> str:
 
 def _text(tokens: list[Token]) -> str:
     parts = {"softbreak": " ", "hardbreak": " "}
-    kept = ("text", "code_inline")
+    kept = ("text", "code_inline", "math_inline")
     return "".join(t.content if t.type in kept else parts.get(t.type, "") for t in tokens)

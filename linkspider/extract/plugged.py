@@ -10,7 +10,9 @@ from linkspider.public.plugins import Page, Reference
 def extract(into: References, media_type: str, page: Page) -> None:
     name, extractor = plugins.installed().extractors[media_type]
     with plugins.blamed(name, f"on {page.url}"):
-        for found in extractor(page):
+        if isinstance(links := extractor(page), str):
+            raise TypeError("expected a list of links, not one str")
+        for found in links:
             link = found if isinstance(found, Reference) else Reference(found)
             into.add(
                 _storable(link.href),

@@ -50,6 +50,7 @@ class References:
         self.flags = 0  # for every link
         self.leaves_at_once = False
         self.is_silent = self.skips_next = False  # as the source asks
+        self._hushed: list[Reference] = []
         self.cut: Cut | None = None
         self._began = time.monotonic()
         self._deadline: float | None = None
@@ -60,8 +61,14 @@ class References:
     def hush(self, count: int) -> None:
         """Take back the links after the first `count`, if the source has silenced them."""
         if len(self.found) > count and (self.is_silent or self.skips_next):
+            self._hushed += () if self.skips_next else self.found[count:]
             del self.found[count:]
             self.skips_next = False
+
+    def set_silent(self, is_silent: bool) -> None:
+        self.is_silent = is_silent
+        if not is_silent:
+            self._hushed.clear()
 
     def is_full(self) -> bool:
         """Whether a limit has been passed. An extractor asks now and then, and stops if so."""
@@ -75,6 +82,7 @@ class References:
         return self.cut is not None
 
     def document(self, format: Format) -> Document:
+        self.found += self._hushed  # a silence that never ends is a mistake, and must hide nothing
         self.is_full()
         links = self._links()
         # A page that moves on at once hands its fragment to a page that we cannot know.

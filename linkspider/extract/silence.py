@@ -10,9 +10,12 @@ from linkspider.extract.tokenizer import Tag
 
 NAME = "linkspider-ignore"
 
+_ATTRIBUTE = r"""\s++[^\s<>=]++(?:\s*+=\s*+(?>"[^"]{0,2000}+"|'[^']{0,2000}+'|[^\s<>]*+))?"""
+_MARKED_TAG = (
+    rf"<(?P<element>[a-zA-Z][\w-]*+)(?:{_ATTRIBUTE}){{0,50}}?\s++data-{NAME}(?![\w-])[^<>]*>"
+)
 _MARK = re.compile(
-    rf"<!--\s*{NAME}(?P<kind>-start|-end|)\s*(?::[^>]{{0,300}}?)?-->"
-    rf"|<(?P<element>[a-zA-Z][\w-]*)(?=\s)[^<>]{{0,2000}}?\sdata-{NAME}(?![\w-])[^<>]*>"
+    rf"<!--\s*{NAME}(?P<kind>-start|-end|)(?:[:\s].{{0,300}}?)??-->|{_MARKED_TAG}"
     # A mark within one of these is only text.
     r"|(?P<inert><!--.*?(?:-->|\Z)|<(?P<raw>script|style|textarea)\b.*?(?:</(?P=raw)|\Z))",
     re.DOTALL | re.IGNORECASE,
@@ -38,11 +41,20 @@ def applied(into: References, text: str, tags: Iterator[Tag]) -> Iterator[Tag]:
         mark = next(marks, None)
 
 
+def opened_element(text: str) -> str | None:
+    """The name of a marked element that this piece of HTML leaves open."""
+    found = re.search(_MARKED_TAG, text) if NAME in text else None
+    name = found["element"].lower() if found else ""
+    return (
+        name if found and name not in _VOID and _end_of(name, text, found.end()) is None else None
+    )
+
+
 def _obey(into: References, kind: str | None, end: int) -> int:
     if kind == "":
         into.skips_next = True
     elif kind:
-        into.is_silent = kind == "-start"
+        into.set_silent(kind == "-start")
     return end
 
 

@@ -20,8 +20,10 @@ from linkspider.local.tree import media_type, path_of
 _MARK = "0linkspidermark"
 
 
-def mended(files: Files, page: str, source: bytes, moves: Mapping[str, str]) -> tuple[bytes, int]:
-    """The new bytes, and how many links changed. `moves` maps a URL to its replacement."""
+def mended(
+    files: Files, page: str, source: bytes, moves: Mapping[str, str]
+) -> tuple[bytes, int, set[str]]:
+    """The new bytes, how many links changed, and which of the URLs in `moves` are left."""
     kind = media_type(path_of(page)) or ""
 
     def links(body: bytes) -> list[Link]:
@@ -38,7 +40,7 @@ def mended(files: Files, page: str, source: bytes, moves: Mapping[str, str]) -> 
         for spelling in (head, head.replace("&", "&amp;"), head.replace("http://www.", "www.", 1))
     }
     if not spellings:
-        return source, 0
+        return source, 0, set(moves)
     anywhere = re.compile(b"|".join(map(re.escape, sorted(spellings, key=len, reverse=True))))
     marked = anywhere.sub(lambda found: found[0] + f"{_MARK}{found.start()}".encode(), source)
     real = {link.href.strip().partition("#")[0] for link in links(marked)}
@@ -58,7 +60,9 @@ def mended(files: Files, page: str, source: bytes, moves: Mapping[str, str]) -> 
         and new.url in (old.url, _with_safe_marks(moves.get(old.url, ""), kind))
         for old, new in zip(before, after, strict=True)
     )
-    return (result, len(changed)) if is_sound else (source, 0)
+    if not is_sound or not changed:
+        return source, 0, set(moves)
+    return result, len(changed), moves.keys() & {link.url for link in after}
 
 
 def _with_safe_marks(url: str, kind: str) -> str:

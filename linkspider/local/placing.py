@@ -6,6 +6,9 @@ on that site is then given the URL of its file, so /about and about.html are one
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
+
 from linkspider.core import urls
 from linkspider.core.records import Document
 from linkspider.local.tree import Tree, media_type, path_of, url_of
@@ -41,7 +44,12 @@ class Placing:
         address = url.partition("?")[0]
         if address.startswith(f"{_DISK}/"):
             path = self._decoded(address.removeprefix(_DISK))
-            if self._is_markdown or self._tree.bound(path):
+            is_alone = self._root not in self._tree.folders
+            if (
+                self._is_markdown
+                or path.startswith(self._root)
+                or (is_alone and self._tree.bound(path))
+            ):
                 return url_of(self._file(path))
             # A server stops at its root, however many times a link goes up.
             url = urls.resolve(f"{_ORIGIN}/{self._within}", href) or url
@@ -58,9 +66,12 @@ class Placing:
     def _from_a_root(self, path: str) -> str:
         """GitHub counts from the repository, and a site from its own folder."""
         tree = self._tree
-        roots = [self._root]
-        if self._is_markdown or self._path in tree.named:
-            roots.insert(0 if self._is_markdown else 1, tree.bound(self._path) or self._root)
+        bound, roots = tree.bound(self._path) or self._root, [self._root]
+        if self._is_markdown:
+            roots.insert(0, bound)
+        elif self._root not in tree.folders:  # a file alone says nothing of where its site begins
+            above = (os.path.join(folder, "") for folder in Path(self._path).parents)
+            roots = [folder for folder in above if folder.startswith(bound)]
         files = [self._file(root + path.lstrip("/")) for root in roots]
         return next(filter(tree.has, files), files[0])
 

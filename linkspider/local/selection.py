@@ -17,7 +17,8 @@ class Local:
     def __init__(self, seeds: Iterable[str], base_url: str | None) -> None:
         self.tree = Tree(seeds)
         self.files = Files(self.tree, base_url)
-        self.pages = dict.fromkeys(map(url_of, walk.pages(self.tree)))
+        paths, self.left_out = walk.pages(self.tree)
+        self.pages = dict.fromkeys(map(url_of, paths))
         if not self.pages:
             raise UsageError(f"there is no HTML or Markdown file in {self.tree.named[0]}")
 

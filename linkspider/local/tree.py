@@ -49,6 +49,7 @@ def repository(folder: str) -> str | None:
 class Tree:
     def __init__(self, seeds: Iterable[str]) -> None:
         self.named = [path_of(url) for url in seeds]
+        self.folders = [path for path in self.named if path.endswith("/")]
         # A folder that was named comes before that of a file.
         ordered = sorted(self.named, key=lambda path: (not path.endswith("/"), len(path)))
         self._roots = list(dict.fromkeys(path[: path.rindex("/") + 1] for path in ordered))

@@ -10,16 +10,20 @@ from linkspider.core.errors import UsageError
 from linkspider.local.tree import Tree, is_page, repository
 
 
-def pages(tree: Tree) -> list[str]:
+def pages(tree: Tree) -> tuple[list[str], int]:
+    """With how many git ignores, not counting those in ignored folders."""
     found: list[str] = []
+    left_out = 0
     for path in tree.named:
         if not path.endswith("/"):
             found.append(path)
             continue
         # A build folder is often ignored whole, and whoever names it means it.
-        within = list(_walk(path, _ignored(path))) or list(_walk(path, set()))
+        within = list(_walk(path, ignored := _ignored(path)))
+        left_out += sum(map(is_page, ignored)) if within else 0
+        within = within or list(_walk(path, set()))
         found += [page for page in within if not tree.leaves(page) and os.path.isfile(page)]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found)), left_out
 
 
 def _walk(top: str, ignored: set[str]) -> Iterator[str]:

@@ -35,7 +35,10 @@ def split(text: str) -> list[str]:
     """On semicolons, as copied from a browser, and on commas that start another cookie."""
     text = text.strip()
     is_path = "=" not in text and values.exists(text)
+    is_file = is_path or text.startswith("file:")
     text = textfile.read(values.path(text)) if is_path else secrets.reveal(text)
+    if is_file and not text.strip():
+        raise ValueError("the file holds no cookie")
     lines = text.split("\n")
     if any(map(_ROW.fullmatch, lines)) or "Cookie File" in lines[0]:
         return _rows(lines)
@@ -49,7 +52,7 @@ def _rows(lines: list[str]) -> list[str]:
         if row := _ROW.fullmatch(line.lstrip()):
             if not 0 < float(row[5].partition(".")[0] or 0) < time.time():
                 rows.append(row[0])
-        elif line.strip() and not line.lstrip().startswith("#"):
+        elif line.strip() and not re.match(r"\s*#(?!HttpOnly_)", line):
             raise ValueError(f"line {number} of cookies.txt lacks its seven fields, parted by tabs")
     if not rows:
         raise ValueError("cookies.txt holds no cookie that has not expired; export it again")

@@ -41,6 +41,8 @@ def load(
         raise UsageError("login_url and login_fields go together: the form, and what to type")
     if options.base_url and not any(url.startswith("file:") for url in options.seed_urls):
         raise UsageError("base_url says where a local folder is published, and no seed is one")
+    if options.render and all(url.startswith("file:") for url in options.seed_urls):
+        raise UsageError("render works on a site; serve the folder, and audit its URL")
     if options.workers > 1 and not options.redis:
         raise UsageError("workers: they get their work through Redis, so name one with redis=URL")
     hosts: dict[str, tables.HostRule] = {}

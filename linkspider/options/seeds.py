@@ -67,13 +67,27 @@ def _local(text: str) -> Path | None:
         text = os.fsdecode(unquote_to_bytes(text.removeprefix("file://")))
         if not values.path(text).exists():
             raise ValueError(f"there is no file or folder {text!r}")
-    if not values.exists(text) or (values.path(text).is_dir() and _as_host(text)):
+    if not values.exists(text):
+        if _is_mistyped_file(text):
+            raise ValueError(f"there is no file {text!r}; for a site, start with https://")
         return None
-    path = values.path(text).resolve()
+    if values.path(text).is_dir() and _as_host(text):
+        return None
+    path, link = values.path(text).resolve(), values.path(text).parent.resolve() / Path(text).name
+    if path.is_file() and path.is_relative_to(link.parent):
+        path = link  # its links count from where the symbolic link stands
     if not path.is_dir() and not path.name.lower().endswith(_READABLE):
         hint = f"; for a list of URLs, write @{text}" * (path.suffix in (".txt", ".csv", ".tsv"))
         raise ValueError(f"{text!r} is not an HTML, Markdown, CSS, SVG or PDF file{hint}")
     return path
+
+
+def _is_mistyped_file(text: str) -> bool:
+    """.md is also a country's domain, but a host is not written in capitals."""
+    is_word = re.fullmatch(r"[\w.-]+", text) is not None and text.lower().endswith(_READABLE)
+    if not is_word or not text.endswith(".md") or text != text.lower():
+        return is_word
+    return values.exists(".") and bool(values.nearest(text, os.listdir(values.path(".")), 0.8))
 
 
 def _as_host(text: str) -> str | None:

@@ -45,7 +45,9 @@ class LinksSpider(CrawlSpider):
             audit = Audit(load(arguments, option_fallbacks(crawler.settings)))
             crawler.signals.connect(spider._release_after_summary, signals.engine_started)
         spider.audit, concurrency = audit, audit.options.concurrency
-        spider._fetcher = Fetcher(audit.setup, concurrency, spider._supply, audit.files)
+        spider._fetcher = Fetcher(
+            audit.setup, concurrency, spider._supply, audit.local.files if audit.local else None
+        )
         crawler.signals.connect(spider._fetcher.abandon, access.abandon_requests)
         crawler.signals.connect(spider._fetcher.close, access.crawl_ended)
         spider._reader = Reader(may_start_helper=True)

@@ -128,7 +128,7 @@ def _connect(path: Path, mode: str) -> Database:
 
 
 def _version(db: Database, path: Path) -> int:
-    db.execute("PRAGMA cache_size = -48000")
+    db.execute("PRAGMA cache_size = -12000")
     (owner,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     is_empty = not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
+import re
 import time
 from base64 import b64decode
 from collections.abc import Awaitable, Callable
@@ -12,8 +14,9 @@ from importlib.resources import files
 from playwright.async_api import Browser, Error, Page, Route
 
 from linkspider.core import urls
-from linkspider.core.records import EMBEDDED, Document, Link, Resource, Task, Visit
-from linkspider.extract import bodies, responses
+from linkspider.core.records import EMBEDDED, FINAL_URL, Document, Link, Resource, Task, Visit
+from linkspider.core.verdicts import Reason
+from linkspider.extract import bodies, responses, silence
 
 Supply = Callable[[str, list[tuple[str, str]]], Awaitable[Resource | None]]
 
@@ -23,6 +26,7 @@ _GATE_SECONDS = 45.0  # that its requests may wait, beyond the timeout
 _MOST_REQUESTS = 2_000
 # The rest cannot add a link, so the browser gets a stand-in, and they are checked as links.
 _NEEDED = ("script", "stylesheet", "xhr", "fetch", "other")
+_MODULE = re.compile(rb"""(?:^|[;}\n])(?:import ?[{*"']|import \w+[ ,]|export ?[{*]|export \w+ )""")
 _PIXEL = b64decode("R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==")
 _WATCH = (files(__package__) / "watch.js").read_text()
 
@@ -35,7 +39,7 @@ class Tab:
         self._requests: dict[str, Link] = {}
         self._pending = 0
         self._active = time.monotonic()  # when a request last ended
-        self._is_opened = self._moves_on = False
+        self._is_opened = self._moves_on = self._was_refused = False
 
     async def read(self, browser: Browser) -> Visit:
         """Raises Error or TimeoutError if the page crashes or hangs."""
@@ -103,6 +107,7 @@ class Tab:
             await _fulfil(route, self._source)
             return
         if request.method != "GET" or not urls.is_web(url) or len(self._requests) > _MOST_REQUESTS:
+            self._was_refused |= request.method != "GET" and kind in ("xhr", "fetch")
             await route.abort("aborted")
             return
         if url.partition("?")[0] not in self._requests:  # or polling would keep it open
@@ -118,7 +123,7 @@ class Tab:
             await route.fulfill(body=_PIXEL, content_type="image/gif")
         elif kind in _NEEDED and (resource := await self._supply(url, _own(request.headers))):
             self._active = time.monotonic() if is_new and kind == "script" else self._active
-            await _fulfil(route, resource)
+            await _fulfil(route, _at_its_own_url(resource, kind))
         else:
             await route.abort()
 
@@ -131,18 +136,45 @@ class Tab:
             lines.setdefault((link.url, link.fragment, link.element), []).append(link.line)
         links = document.links
         for n, link in enumerate(links):
+            if link.flags & EMBEDDED and link.url not in self._requests:
+                # It may have loaded before a script changed the page's address.
+                asked = (urls.resolve(task.url, link.href) or "").partition("#")[0]
+                link = link._replace(url=asked) if asked in self._requests else link
             known = lines.get((link.url, link.fragment, link.element))
             links[n] = link._replace(line=known.pop() if known else 0)
         links.sort(key=lambda link: not link.line)
-        named = {link.url for link in links}
+        named = {link.url for link in links} | self._silenced(static)
+        if self._was_refused and not any(link.element == "a[href]" for link in links):
+            detail = "it has no links, perhaps for want of a POST, which an audit does not send"
+            document.problems.append((Reason.UNREADABLE, detail))
         links += sorted(link for url, link in self._requests.items() if url not in named)
         if self._moves_on:
             document.anchors = None
+
+    def _silenced(self, static: Document | None) -> set[str]:
+        mark, (_, headers, body) = silence.NAME.encode(), self._source
+        unmarked = mark in body and bodies.read(self._task, headers, body.replace(mark, b"x"))[0]
+        if not unmarked or not static:
+            return set()
+        return {link.url for link in unmarked.links} - {link.url for link in static.links}
 
 
 async def _fulfil(route: Route, resource: Resource) -> None:
     kind = resource.headers.get("content-type", "").rpartition("\n")[2]
     await route.fulfill(status=resource.status, content_type=kind or None, body=resource.body)
+
+
+def _at_its_own_url(resource: Resource, kind: str) -> Resource:
+    """Playwright lets a redirect past us, so what loads others by relative URLs is imported."""
+    url = json.dumps(resource.headers.get(FINAL_URL))
+    if FINAL_URL not in resource.headers or resource.status != 200:
+        return resource
+    if kind == "stylesheet":
+        return resource._replace(body=f"@import {url};".encode())
+    if kind == "script" and _MODULE.search(resource.body):
+        source = f"export * from {url}; import * as all from {url}; export default all.default;"
+        return resource._replace(body=source.encode())
+    return resource
 
 
 def _is_main(route: Route) -> bool:

@@ -1,21 +1,25 @@
 // Runs before a page's own scripts, to tell when they have finished and what they made.
 (() => {
   const LONGEST_TIMER = 2000;
-  const [set, clear, timers] = [setTimeout, clearTimeout, new Set()];
+  const [later, timers] = [setTimeout, new Set()];
   let changes = 0;
 
-  window.setTimeout = (action, delay = 0, ...rest) => {
-    const id = set(action, delay, ...rest);
-    if (delay <= LONGEST_TIMER) {
-      timers.add(id);
-      set(() => timers.delete(id), delay);
-    }
-    return id;
-  };
-  window.clearTimeout = (id) => {
-    timers.delete(id);
-    clear(id);
-  };
+  // An interval is waited for until its first turn.
+  for (const kind of ["Timeout", "Interval"]) {
+    const [set, clear] = [window[`set${kind}`], window[`clear${kind}`]];
+    window[`set${kind}`] = (action, delay = 0, ...rest) => {
+      const id = set(action, delay, ...rest);
+      if (delay <= LONGEST_TIMER) {
+        timers.add(id);
+        later(() => timers.delete(id), delay);
+      }
+      return id;
+    };
+    window[`clear${kind}`] = (id) => {
+      timers.delete(id);
+      clear(id);
+    };
+  }
   new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributeFilter: ["href", "src", "id"] });
 
   function shadowRoots(root) {
