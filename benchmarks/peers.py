@@ -78,9 +78,10 @@ def lychee(url, folder):
         "--host-request-interval=0ms",
     ]
     cost, out = _run([*command, *limits], folder)
-    return cost, out and len(
-        {each["url"] for errors in out["error_map"].values() for each in errors}
-    )
+    errors = [each for listed in out["error_map"].values() for each in listed] if out else []
+    # It names a dead page once for each fragment that is linked on it.
+    dead = {e["url"].partition("#")[0] if "code" in e["status"] else e["url"] for e in errors}
+    return cost, out and len(dead)
 
 
 def linkinator(url, folder):

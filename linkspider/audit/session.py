@@ -159,7 +159,7 @@ class Session:
         return "form" if visit.asks_to_sign_in else None
 
     def _sign_in(self) -> Errand[str]:
-        """Gives the URL that it lands on."""
+        """Gives the page that it lands on."""
         from linkspider.extract import forms
 
         assert self._url is not None
@@ -192,7 +192,7 @@ class Session:
             raise Failed(f"the site refused it: {answer.outcome.detail or answer.outcome.reason}")
         if answer.visit.asks_to_sign_in:
             raise Failed("the site showed the form again; check login_fields")
-        return answer.visit.url
+        return page.url if answer.visit.url == form.url else answer.visit.url
 
     def _check_receiver(self, url: str) -> None:
         assert self._url is not None
