@@ -5,6 +5,7 @@ import contextlib
 import json
 import math
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -44,8 +45,11 @@ def measure(command, allowed=(0,), cwd=None, stdout=subprocess.DEVNULL, patience
     if process.returncode not in allowed and seconds < patience:
         sys.exit(f"exit {process.returncode} from {' '.join(map(str, command))}")
     cpu = max(usage.ru_utime + usage.ru_stime, sum(cpu for cpu, _ in family.values()))
-    others = sum(peak for pid, (_, peak) in family.items() if pid != process.pid)
-    return Cost(seconds, cpu, (usage.ru_maxrss + others) / 1024)
+    peaks = {pid: peak for pid, (_, peak) in family.items()}
+    # The system's figure misses nothing, but starts from this process's own peak.
+    if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss:
+        peaks[process.pid] = usage.ru_maxrss
+    return Cost(seconds, cpu, sum(peaks.values()) / 1024)
 
 
 def cpu_seconds(pid):

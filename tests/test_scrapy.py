@@ -1,10 +1,18 @@
 """It is a Scrapy project like any other."""
 
 import json
+import os
+import re
+import signal
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from harness.audits import ROOT
+from harness.cluster import children_of
+from harness.dashboard import until
+from harness.graphs import Graph, answers_of
 from harness.server import links, redirect
 
 COMPONENTS = """
@@ -101,3 +109,48 @@ process.start()
 
 def test_list_prints_only_the_spiders(audit):
     assert audit.command("scrapy", "list", cwd=ROOT).out == "links\nworker\n"
+
+
+def test_shortcuts_change_no_answer_and_no_count(serve, audit):
+    (audit.folder / "mine.py").write_text(COMPONENTS)
+    graph, counts = Graph(9, size=30), []
+    site = serve(otherwise=graph.answer)
+    for added in ({}, {"DOWNLOADER_MIDDLEWARES": '{"mine.Stamp": 1}'}):
+        result = audit(site.url, settings={"LOG_LEVEL": "INFO", **added})
+        assert answers_of(result) == graph.solve()
+        counts.append(re.findall(r"'(?:item_scraped|response_received)_count': (\d+)", result.err))
+    assert counts == [[str(len(site.asked)), str(len(site.log) // 2)]] * 2
+
+
+def test_script_that_listens_sees_whole_responses(serve, audit):
+    script = f"""
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.utils.project import get_project_settings
+def show(response): print(response.headers["Content-Type"])
+process = AsyncCrawlerProcess(get_project_settings())
+crawler = process.create_crawler("links")
+crawler.signals.connect(show, signals.response_downloaded)
+process.crawl(crawler, seed="{serve({"/": ""}).url}")
+process.start()
+"""
+    assert "text/html" in audit.command(sys.executable, "-c", script, cwd=ROOT).out
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it starts only beside a second core")
+@pytest.mark.parametrize(
+    "settings", [None, {"TWISTED_REACTOR_ENABLED": True}], ids=["uvloop", "twisted"]
+)
+def test_helper_that_dies_changes_no_answer(serve, audit, settings):
+    def answer(request):
+        page = graph.answer(request)
+        return replace(page, body=page.body + "<b id=x></b>" * 3_000)
+
+    graph = Graph(10, size=250, delay=0.1)
+    site = serve(otherwise=answer)
+    process = audit.start(site.url, settings=settings, quiet="yes")
+    (helper,) = until(lambda: children_of(process.pid))
+    until(lambda: int(Path(f"/proc/{helper}/io").read_text().split()[3]) > 2_000)  # it has answered
+    os.kill(helper, signal.SIGKILL)
+    result = audit.finish(process)
+    assert (answers_of(result), result.err) == (graph.solve(), "")

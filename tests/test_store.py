@@ -160,6 +160,10 @@ def test_store_of_a_released_version_opens_whole(serve, audit, dump):
         db.executescript(dump.read_text())
     report = json.loads(dump.with_suffix(".json").read_text())
     rows = [json.loads(line) for line in dump.with_suffix(".jsonl").read_text().splitlines()]
+    as_it_is = audit.command(
+        "linkspider", "report", "--db", audit.db, "--report", "report.json,report.jsonl"
+    )
+    assert covers(as_it_is.report, report)
     assert audit(serve({"/": ""}).url).code == 0
     read = audit.command(
         "linkspider",

@@ -7,12 +7,11 @@ anything to add. Resuming is the same as starting: the frontier is read from the
 from __future__ import annotations
 
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from linkspider.audit import errands
+from linkspider.audit import errands, watching
 from linkspider.audit.errands import Answer, Errand, Step
 from linkspider.audit.parts import Parts
 from linkspider.audit.policy import Policy
@@ -30,19 +29,11 @@ from linkspider.store.database import Database
 from linkspider.store.runs import Run
 
 _SEEDS_FOR_COOKIES = 5
-_NAMED_DEPTHS = 10
 
 
 class Stop(NamedTuple):
     reason: str
     detail: str
-
-
-class Progress(NamedTuple):
-    stage: str
-    done: int
-    queued: int
-    broken: int
 
 
 @dataclass
@@ -139,36 +130,11 @@ class Crawl:
     def wind_up(self) -> None:
         self._parts.outages.take_back()
 
-    def progress(self) -> Progress:
-        parts = self._parts
-        done = parts.recording.settled + parts.door.settled
-        queued = parts.frontier.size + self.in_flight
-        return Progress(self._stage(), done, queued, parts.recording.broken + parts.door.broken)
+    def progress(self) -> watching.Progress:
+        return watching.progress(self._parts, is_stopping=self.stopped is not None)
 
     def live(self) -> dict[str, object]:
-        """How it stands, for whoever watches the store."""
-        parts, progress = self._parts, self.progress()
-        frontier: Counter[str] = Counter()
-        for depth, count in parts.frontier.held().items():
-            name = f"{_NAMED_DEPTHS}+" if depth >= _NAMED_DEPTHS else str(depth)
-            frontier["sitemap" if depth >= UNLINKED else name] += count
-        frontier["checks"] = max(progress.queued - frontier.total(), 0)
-        return {
-            "stage": progress.stage,
-            "queued": progress.queued,
-            "in_flight": parts.dispatcher.at_hosts,
-            "retries": parts.meter.totals["retries"],
-            "frontier": frontier,
-            "rates": parts.meter.rates(time.monotonic()),
-        }
-
-    def _stage(self) -> str:
-        layer = self._parts.frontier.layer
-        if self.stopped:
-            return "stopping"
-        if layer is None:
-            return "last checks"
-        return "sitemap pages" if layer >= UNLINKED else f"layer {layer}"
+        return watching.live(self._parts, self.progress())
 
     def _record(self, job: Job, answer: Answer) -> Answered | None:
         parts = self._parts

@@ -55,7 +55,7 @@ class Door:
         rows = []
         for url in new:
             internal, followable, outcome = self._policy.rule(url, is_seed=route.depth == 0)
-            if followable and route.depth not in (0, UNLINKED) and url[0] != "f":
+            if followable and route.depth not in (0, UNLINKED) and url.startswith(urls.WEB):
                 outcome = self._trap(url, route, grows)
             rows.append((claims[url].id, route, internal, followable, outcome))
             if outcome is None:

@@ -88,7 +88,8 @@ class Policy:
         return Ruling(True, followable, None)
 
     def _covers(self, url: str) -> bool:
-        return self.local.covers(url) if self.local and url[0] == "f" else self.scope.covers(url)
+        is_file = url.startswith(urls.FILE)
+        return self.local.covers(url) if self.local and is_file else self.scope.covers(url)
 
     def _signs_out(self, url: str, internal: bool) -> bool:
         may_end_it = internal or urls.host(url) in self._named_hosts

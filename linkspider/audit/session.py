@@ -1,4 +1,4 @@
-"""Signing in through a form, and again when the session ends.
+"""Noticing that the session has ended, and repeating what that spoiled.
 
 An answer that looks signed out is held back, and so is the site. A canary, a page that is known
 to need the session, tells whether the answer is real. If not, we sign in and ask again. Those
@@ -11,21 +11,16 @@ from collections import deque
 from collections.abc import Callable
 
 from linkspider.audit import errands
-from linkspider.audit.cookies import Cookies, site_of
+from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Answer, Errand, Step
 from linkspider.audit.policy import Policy
-from linkspider.core import urls
+from linkspider.audit.sign_in import SIGNED_OUT_STATUSES, Failed, Form, page_of
 from linkspider.core.records import Kind, Visit
 from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.frontier.jobs import Job
 from linkspider.frontier.layers import Frontier
 
-_SIGNED_OUT_STATUSES = (401, 403, 419, 440)
 _FRUITLESS = 3  # sign-ins for one symptom that change nothing, where there is no canary
-
-
-class Failed(Exception):
-    pass
 
 
 class Session:
@@ -38,22 +33,20 @@ class Session:
     ) -> None:
         self._policy, self._frontier, self._settle, self._stop = policy, frontier, settle, stop
         self._url = policy.options.login_url
-        self._pages = {_page(self._url)} if self._url else set()
-        self._statuses = set(_SIGNED_OUT_STATUSES)
+        self.form = Form(policy)
+        self._statuses = set(SIGNED_OUT_STATUSES)
         self._canary: str | None = None
         self._fruitless: dict[object, int] = {}
         self._doubted: deque[tuple[Job, Answer]] = deque()
         self._parked: set[str] = set()
-        self._signed_in_at = 0.0
         self._is_busy = False
-        self.password_field = ""
 
     def start(self) -> Errand[bool]:
         """Says whether the audit may go on."""
         if self._url is None:
             return True
         try:
-            landing = yield from self._sign_in()
+            landing = yield from self.form.send()
             for url in dict.fromkeys([*self._policy.web_seeds[:1], landing]):
                 yield from self._try_as_canary(url)
         except Failed as failure:
@@ -95,10 +88,10 @@ class Session:
             self._frontier.unpark(self._parked.pop())
 
     def _real_answer(self, job: Job, answer: Answer) -> Errand[Answer]:
-        if job.started < self._signed_in_at:
+        if job.started < self.form.sent_at:
             answer = yield _again(job)
         if self._symptom(answer.visit) is not None and not (yield from self._is_alive()):
-            yield from self._sign_in()
+            yield from self.form.send()
             answer = yield _again(job)
             if (symptom := self._symptom(answer.visit)) is None:
                 self._canary = self._canary or job.url
@@ -107,7 +100,7 @@ class Session:
                     raise Failed(f"the form was sent, and {job.url} still asks to sign in")
                 self._fruitless[symptom] = self._fruitless.get(symptom, 0) + 1
             elif not (yield from self._is_alive()):
-                yield from self._sign_in()  # this very link ends the session
+                yield from self.form.send()  # this very link ends the session
                 yield from self._insist()
         if self._symptom(answer.visit) == "redirect":
             detail = "it redirects to the sign-in page, though we are signed in"
@@ -128,14 +121,14 @@ class Session:
         if self._policy.sign_outs:
             return True
         page = (yield from errands.chase(self._policy, Kind.LOGIN, self._url))[-1].visit
-        return bool(self.password_field) and not page.asks_to_sign_in
+        return bool(self.form.password_field) and not page.asks_to_sign_in
 
     def _insist(self) -> Errand[None]:
         if not (yield from self._is_alive()):
             raise Failed(f"the form was sent, and {self._canary} still asks to sign in")
 
     def _try_as_canary(self, url: str) -> Errand[None]:
-        if self._canary or _page(url) in self._pages:
+        if self._canary or page_of(url) in self.form.pages:
             return
         strange = yield from errands.chase(self._policy, Kind.LOGIN, url, Cookies())
         known = yield from errands.chase(self._policy, Kind.LOGIN, url)
@@ -146,64 +139,17 @@ class Session:
             if any(self._symptom(answer.visit) is not None for answer in known):
                 raise Failed(f"the form was sent, and {url} still asks to sign in")
             # Hops that only a stranger meets are part of the way to the form.
-            theirs, ours = ({_page(a.visit.url) for a in chain} for chain in (strange, known))
-            self._pages |= theirs - ours
+            theirs, ours = ({page_of(a.visit.url) for a in chain} for chain in (strange, known))
+            self.form.pages |= theirs - ours
 
     def _symptom(self, visit: Visit) -> object:
-        if _page(visit.url) in self._pages:
+        if page_of(visit.url) in self.form.pages:
             return None
         if visit.location is not None:
-            return "redirect" if _page(visit.location) in self._pages else None
+            return "redirect" if page_of(visit.location) in self.form.pages else None
         if visit.status in self._statuses:
             return visit.status
         return "form" if visit.asks_to_sign_in else None
-
-    def _sign_in(self) -> Errand[str]:
-        """Gives the page that it lands on."""
-        from linkspider.extract import forms
-
-        assert self._url is not None
-        page, outcome, *_ = (yield from errands.chase(self._policy, Kind.LOGIN, self._url))[-1]
-        if outcome.verdict is not Verdict.OK and page.status not in _SIGNED_OUT_STATUSES:
-            raise Failed(f"its page failed: {outcome.detail or outcome.reason}")
-        if self.password_field and not page.asks_to_sign_in:
-            return page.url  # the site takes us for signed in
-        try:
-            form = forms.fill(page.url, page.text or "", dict(self._policy.options.login_fields))
-        except ValueError as error:
-            raise Failed(str(error)) from None
-        self.password_field = form.password_field
-        if _page(page.url) not in map(_page, self._policy.web_seeds):
-            self._pages.add(_page(page.url))
-        headers = (("Origin", urls.origin(page.url)), ("Referer", page.url))
-        step = Step(Kind.LOGIN, form.url, once=True, headers=headers, body=form.body)
-        for _ in range(3):
-            self._check_receiver(step.url)
-            answer = yield step
-            if answer.visit.status not in (307, 308) or not answer.visit.location:
-                break
-            target = self._policy.location(answer.visit)
-            step = Step(Kind.LOGIN, target, once=True, headers=headers, body=form.body)
-        self._signed_in_at = step.started
-        if answer.outcome.verdict is Verdict.REDIRECT:
-            target = self._policy.location(answer.visit)
-            answer = (yield from errands.chase(self._policy, Kind.LOGIN, target))[-1]
-        elif answer.outcome.verdict is not Verdict.OK:
-            raise Failed(f"the site refused it: {answer.outcome.detail or answer.outcome.reason}")
-        if answer.visit.asks_to_sign_in:
-            raise Failed("the site showed the form again; check login_fields")
-        return page.url if answer.visit.url == form.url else answer.visit.url
-
-    def _check_receiver(self, url: str) -> None:
-        assert self._url is not None
-        typed = [self._url, *self._policy.web_seeds]
-        is_known = urls.is_web(url) and (
-            any(urls.same_site(url, each) for each in typed)
-            or (site_of(url) == site_of(self._url) and self._policy.is_internal(urls.host(url)))
-        )
-        if not is_known or (self._url.startswith("https:") and not url.startswith("https:")):
-            where = url.partition("?")[0]
-            raise Failed(f"its form would send the fields to {where}; make login_url a page there")
 
     def _fail(self, failure: Failed) -> None:
         self._stop("login_failed", f"cannot sign in at {self._url}: {failure}")
@@ -212,7 +158,3 @@ class Session:
 def _again(job: Job) -> Step:
     own = job if isinstance(job, Step) else Step(Kind.LINK, job.url)
     return Step(Kind.LINK, job.url, keeps_body=own.keeps_body, headers=own.headers, is_repeat=True)
-
-
-def _page(url: str) -> str:
-    return url.partition("#")[0].partition("?")[0].partition(";")[0].partition("://")[2].rstrip("/")

@@ -64,7 +64,7 @@ class Tasks:
             headers += reuse.conditions(earlier)
         task = Task(
             ticket, kind, url, read, policy.reach(job.host), headers, sitemaps, sign,
-            policy.rewrite, policy.setup.documents, keep, self._session.password_field, step.body,
-            step.page,
+            policy.rewrite, policy.setup.documents, keep, self._session.form.password_field,
+            step.body, step.page,
         )  # fmt: skip
         return task, earlier

@@ -74,6 +74,7 @@ def flaw(text: str) -> str | None:
 
 
 def origin(url: str) -> str:
+    """The path's slash comes after "file://", or no sooner than after "https://"."""
     return url[: url.index("/", 7 if url[0] == "f" else 8)]
 
 

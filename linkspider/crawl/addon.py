@@ -12,6 +12,9 @@ from linkspider.options.loading import Given
 # Every request shares one download slot that never makes it wait: the gate does all the waiting.
 SLOT = "linkspider"
 
+# Set by our commands, for a crawler that no code of the user's has had.
+OWN_PROCESS = "LINKSPIDER_OWN_PROCESS"
+
 _HANDLER = "linkspider.crawl.handler.Handler"
 _SETTINGS: dict[str, Any] = {
     "SCHEDULER": "linkspider.crawl.scheduler.LayeredScheduler",
@@ -96,6 +99,8 @@ def is_set(settings: BaseSettings, name: str) -> bool:
 
 def is_unobserved(settings: BaseSettings) -> bool:
     """Whether the user has added nothing that sees requests, responses or items."""
+    if not settings.getbool(OWN_PROCESS):  # a script may have connected to any signal
+        return False
     names = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "EXTENSIONS", "ITEM_PIPELINES")
     return not settings.getdict("FEEDS") and all(
         settings.getdict(name).keys() <= COMPONENTS.get(name, {}).keys() for name in names

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler, CrawlerProcessBase
 from linkspider import children
 from linkspider.audit import signals
 from linkspider.audit.audit import Audit
-from linkspider.crawl.addon import option_fallbacks
+from linkspider.crawl.addon import OWN_PROCESS, option_fallbacks
 from linkspider.options import load
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
 
 
 def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
-    children.tune_collector()
+    children.tune_memory()
+    crawler.settings.set(OWN_PROCESS, True)
     try:
         process.crawl(crawler, audit=audit)
         process.start(install_signal_handlers=False)

@@ -1,4 +1,4 @@
-"""Shorter ways through Scrapy, for steps that do nothing for an audit and cost a fifth of it.
+"""Shorter ways through Scrapy, for steps that do nothing for an audit.
 
 Each is taken only where no component of the user's could tell the difference.
 """

@@ -20,7 +20,7 @@ def framed(value: object) -> bytes:
 
 
 def main() -> None:
-    children.tune_collector()
+    children.tune_memory()
     read = sys.stdin.buffer.read
     with contextlib.suppress(OSError, struct.error), open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # a plugin may print

@@ -12,6 +12,7 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 
 from linkspider.options.values import nearest
+from linkspider.public.results import Result
 from linkspider.reports import files
 from linkspider.store import browsing, inquiries
 from linkspider.store.browsing import Selection
@@ -52,7 +53,7 @@ def routes(sites: Sites) -> APIRouter:
     router = APIRouter(prefix="/runs/{id}")
     extensions = [extension[1:] for extension in files.extensions()]
 
-    @router.get("/urls", response_model=models.Page[models.Url])
+    @router.get("/urls", response_model=models.Page[Result])
     def list_urls(
         id: str,
         verdict: Literal["ok", "broken", "unverified", "skipped"] | None = None,

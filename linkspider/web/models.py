@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from linkspider.options import SPECS, remote, values
+from linkspider.public import results
 
 T = TypeVar("T")
 
@@ -32,19 +34,8 @@ class Live(BaseModel):
     worker_queue_seconds: float | None = None
 
 
-class Run(BaseModel):
-    id: str
-    site: str
-    seeds: list[str]
-    scope: list[str]
-    state: Literal["running", "complete", "incomplete"]
-    reason: str | None
-    detail: str | None
-    limits_hit: list[str]
-    options: dict[str, Any]
-    started: str
-    finished: str | None
-    counts: dict[str, int]
+@dataclass(frozen=True, kw_only=True)
+class Run(results.Run):
     seconds: float
     live: Live | None
     has_findings: bool
@@ -70,26 +61,6 @@ class Sites(Page[Site]):
     problems: dict[str, str]
 
 
-class Url(BaseModel):
-    url: str
-    verdict: str
-    reason: str | None
-    status: int | None
-    internal: bool
-    depth: int | None
-    parent: str | None
-    location: str | None
-    content_type: str | None
-    attempts: int
-    elapsed_ms: int | None
-    checked_at: str | None
-
-
-class Hop(BaseModel):
-    url: str
-    status: int | None
-
-
 class Source(BaseModel):
     model_config = ConfigDict(extra="allow")
 
@@ -108,7 +79,7 @@ class Finding(BaseModel):
     reason: str
     status: int | None
     detail: str | None
-    redirects: list[Hop]
+    redirects: list[results.Hop]
     change: str
     first_seen: str
     suggestion: str | None

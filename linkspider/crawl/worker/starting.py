@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 
 from linkspider import children, plugins
 from linkspider.cluster.metrics import Metrics
+from linkspider.crawl.addon import OWN_PROCESS
 from linkspider.fetch.proxies import Proxies
 from linkspider.options import worker
 
@@ -35,7 +36,8 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
 
 def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, object]) -> int:
     """Until a signal, after which it finishes what is in flight."""
+    crawler.settings.set(OWN_PROCESS, True)
     process.crawl(crawler, ready=start(arguments, crawler.settings))
-    children.tune_collector()
+    children.tune_memory()
     process.start()
     return 3 if process.bootstrap_failed else 0
