@@ -8,7 +8,7 @@ import zlib
 from linkspider import plugins
 from linkspider.core import limits, urls
 from linkspider.core.records import NOFOLLOW, Cut, Document, Format, Keep, Kind, Read, Task
-from linkspider.extract import css, elements, html, plugged, sitemap, sniffing, xml
+from linkspider.extract import css, elements, html, plugged, sniffing
 from linkspider.extract.headers import Headers, escape_bytes, first, media_type, says_nofollow
 from linkspider.extract.references import References
 from linkspider.extract.sniffing import Syntax
@@ -90,6 +90,8 @@ def _document(into: References, syntax: Syntax | None, page: Page, is_cut: bool)
         if not is_cut:
             plugged.extract(into, media_type(page.headers) or "", page)
     elif syntax is not None:
+        from linkspider.extract import xml
+
         format = xml.read(into, page.text)
     if refresh := first(page.headers, "refresh"):
         _read_refresh_header(into, refresh)
@@ -110,6 +112,8 @@ def _read_refresh_header(into: References, value: str) -> None:
 
 
 def _sitemap(task: Task, headers: Headers, body: bytes) -> Document | None:
+    from linkspider.extract import sitemap, xml  # lxml is large, and the helper may not need it
+
     into = References(task.url)
     cut = None
     if body.startswith(b"\x1f\x8b"):

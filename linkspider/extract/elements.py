@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from w3lib.html import strip_html5_whitespace
-
 from linkspider.core.records import EMBEDDED, NOFOLLOW
 from linkspider.extract import css, microsyntax
 from linkspider.extract.references import References, tidy
@@ -100,7 +98,7 @@ def _read_loaded(into: References, name: str, attributes: Attributes, line: int)
     flags = 0 if name == "link" and not _rels(attributes) & _LOADED_RELS else EMBEDDED
     label = tidy(attributes.get("rel", "") if name == "link" else _label(attributes))
     for key in _LOADED[name]:
-        if value := strip_html5_whitespace(attributes.get(key, "")):
+        if value := attributes.get(key, "").strip(" \t\n\r\f"):
             for href in microsyntax.srcset(value) if key.endswith("srcset") else (value,):
                 into.add(href, f"{name}[{key}]", line, label, flags)
 

@@ -99,7 +99,7 @@ def _remembered(name: str, source: str) -> tuple[list[Reference], list[str]]:
     return alone.found, alone.anchors
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _plain_text(content: str) -> str:
     text = _SIMPLE_TAG.sub("", content) if "<" in content else content
     return " ".join((decode_references(text) if "&" in text else text).split())[

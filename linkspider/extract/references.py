@@ -19,7 +19,7 @@ _QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'
 # What the Encoding standard's encoders have and Python's codecs lack
 _BEYOND_PYTHON = {("gbk", "\u20ac"): "%80", ("cp932", "\xa5"): "\\", ("cp932", "\u203e"): "~"}
 _SHORT_SECONDS = 0.01
-_CACHED_URLS = 40_000
+_CACHED_URLS = 20_000
 
 
 class _Cache:
