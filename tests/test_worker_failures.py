@@ -42,8 +42,11 @@ def cluster(serve, audit, redis):
 
 
 def test_worker_is_killed(cluster):
-    cluster.workers[0].kill()
-    assert f"-{cluster.workers[0].pid} has gone" in cluster.check().err
+    for worker in cluster.workers:
+        worker.kill()
+    until(lambda: f"-{cluster.workers[0].pid} has gone" in cluster.process.stderr.readline())
+    cluster.redis.workers(2, "--concurrency=2")
+    cluster.check()
 
 
 def test_worker_is_frozen_past_its_lease_and_goes_on(cluster):

@@ -77,13 +77,13 @@ class WorkerSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        from linkspider.cluster import connection
-
-        logger.info("waiting for audits on %s", connection.shown(self.options.redis))
         return
         yield
 
     def serve(self, finish: Callable[..., None], postbox: Postbox) -> None:
+        from linkspider.cluster import connection
+
+        logger.info("waiting for audits on %s", connection.shown(self.options.redis))
         self._finish, self._postbox = finish, postbox
         self._tidying = asyncio.create_task(self._tidy(postbox.desks))
 
