@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
 import os
 import sys
 import traceback
 from collections.abc import Callable
 from threading import Thread
 
-_M_MMAP_THRESHOLD = -3
 _START = (
     "import os, runpy, sys; sys.path[:] = sys.argv.pop(1).split(os.pathsep);"
     " runpy.run_module(sys.argv.pop(1), run_name='__main__')"
@@ -20,17 +17,6 @@ _START = (
 def command(module: str, *arguments: str) -> list[str]:
     """With this process's own import path, so that under Scrapyd it runs the same egg."""
     return [sys.executable, "-P", "-c", _START, os.pathsep.join(sys.path), module, *arguments]
-
-
-def tune_memory() -> None:
-    # A page makes thousands of small tuples and no cycles, so frequent passes find nothing.
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
-    # Left to itself, glibc keeps the room that the largest page so far has needed.
-    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
-        import ctypes
-
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)
 
 
 def vital_thread(work: Callable[[], None]) -> Thread:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from linkspider import __version__
+from linkspider import __version__, memory
 from linkspider.cli.parser import Commands
 from linkspider.options import SPECS, Options, load, values
 from linkspider.options.definition import Spec
@@ -66,6 +66,7 @@ def options_of(parsed: argparse.Namespace) -> Options:
 
 
 def carry_out(options: Options, parsed: argparse.Namespace, **settings: object) -> Audit:
+    memory.tune()
     from linkspider import standalone
     from linkspider.audit import signals
     from linkspider.audit.audit import Audit

@@ -7,6 +7,8 @@ its links one by one.
 from __future__ import annotations
 
 import hashlib
+import re
+from collections.abc import Collection
 
 import orjson
 
@@ -16,6 +18,8 @@ from linkspider.core.rewrites import Rewrite
 from linkspider.core.zstd import zstd
 
 _compressor = zstd.ZstdCompressor(level=1)
+_FEW_TARGETS = 20
+_LINK = re.compile(rb"""(?:"[^"\\]*(?:\\.[^"\\]*)*"|[^"\]])*]""")
 
 
 def pack(url: str, document: Document, rewrite: Rewrite | None = None) -> Packed:
@@ -53,6 +57,24 @@ def unpack(packed: Packed) -> Document:
 
 def links(data: bytes) -> list[Link]:
     return list(map(Link._make, orjson.loads(zstd.decompress(data))))
+
+
+def links_to(data: bytes, targets: Collection[str]) -> dict[str, list[Link]]:
+    """By target. A page has thousands of links and few findings, so most stay packed."""
+    found: dict[str, list[Link]] = {target: [] for target in targets}
+    # Within a string a quote is escaped, so `["` starts a link unless a comma follows it.
+    if len(found) > _FEW_TARGETS or any(target.startswith(",") for target in found):
+        for link in links(data):
+            if link.url in found:
+                found[link.url].append(link)
+        return found
+    text = zstd.decompress(data)
+    for target, listed in found.items():
+        start, end = b"[%b," % orjson.dumps(target), 0
+        while (at := text.find(start, end)) >= 0 and (row := _LINK.match(text, at)):
+            listed.append(Link._make(orjson.loads(row[0])))
+            end = row.end()
+    return found
 
 
 def anchors(data: bytes | None) -> list[str] | None:

@@ -96,7 +96,10 @@ def _most_repeats(segments: list[str]) -> int:
     if len(segments) < 4:
         return 1
     # Dates, versions and map tiles repeat a numbered name honestly, but only a few times.
-    counts = Counter(_NUMBER.sub("0", name) for name in segments).items()
+    names = _NUMBER.sub("0", "/".join(segments)).split("/")
+    if len(set(names)) == len(names):
+        return 1
+    counts = Counter(names).items()
     return max(count if count > 5 or "0" not in name else 1 for name, count in counts)
 
 

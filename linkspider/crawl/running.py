@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
 
-from linkspider import children
+from linkspider import memory
 from linkspider.audit import signals
 from linkspider.audit.audit import Audit
 from linkspider.crawl.addon import OWN_PROCESS, option_fallbacks
@@ -24,7 +24,7 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
 
 
 def carry_out(process: CrawlerProcessBase, crawler: Crawler, audit: Audit) -> int:
-    children.tune_memory()
+    memory.tune()
     crawler.settings.set(OWN_PROCESS, True)
     try:
         process.crawl(crawler, audit=audit)

@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import islice
 
 from linkspider.core import limits
 from linkspider.extract import elements, silence
 from linkspider.extract.references import Reference, References, tidy
 from linkspider.extract.tokenizer import (
+    PAUSE,
     PLAIN_ANCHOR,
     PLAIN_LINK,
+    PLAIN_LOAD,
     Tokenizer,
     attributes,
     decode_references,
 )
 
 _TEXT_WINDOW = 1500
-# A template puts the same ones on every page, and they depend on nothing but their own tag.
-_REPEATED = ("link", "script", "img")
+_PLAIN_AT_ONCE = 1000
 _LINK_END = re.compile(r"</?[aA][\t\n\f />]")
 _MARKUP = re.compile(
     r"""<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1\s*>|\Z)"""
@@ -40,29 +42,49 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\0", "\ufffd")
     line, counted = first_line, 0
-    add, newlines, length = into.found.append, text.count, limits.TEXT_LENGTH
-    tags = _tokenizer().tags(text)
+    add, add_anchor = into.found.append, into.anchors.append
+    newlines, length = text.count, limits.TEXT_LENGTH
+
+    def read_plain(matches: Iterator[re.Match[str]]) -> re.Match[str]:
+        """Most of the time that an audit takes to read pages is spent here."""
+        nonlocal line, counted
+        for found in islice(matches, _PLAIN_AT_ONCE):
+            last_group = found.lastindex
+            if last_group == PLAIN_LINK:
+                href, label = found.group(2, 3)
+                start = found.start(1)
+                line += newlines("\n", counted, start)
+                counted = start
+                # Most are one word, which needs no tidying.
+                if not label.isalnum() or len(label) > length:
+                    label = _plain_text(label)
+                add((href, "a[href]", line, label, 0))
+            elif last_group == PLAIN_ANCHOR:
+                add_anchor(found[PLAIN_ANCHOR])
+            elif last_group == PLAIN_LOAD:
+                start = found.start(PLAIN_LOAD)
+                line += newlines("\n", counted, start)
+                counted = start
+                references, anchors = _loaded(found[PLAIN_LOAD])
+                into.anchors += anchors
+                for href, element, below, label, flags in references:
+                    add((href, element, line + below, label, flags))
+            else:
+                break
+        return found
+
     if into.is_silent or into.skips_next or silence.NAME in text:
-        tags = silence.applied(into, text, tags)
-    for n, (name, source, start, end, raw, foreign) in enumerate(tags, 1):
-        if not n & 0xFF and into.is_full():
+        tags = silence.applied(into, text, _tokenizer().tags(text))
+    else:
+        tags = _tokenizer().tags(text, read_plain)
+    for n, tag in enumerate(tags, 1):
+        if (tag is PAUSE or not n & 0xFF) and into.is_full():
             return
-        if name is PLAIN_ANCHOR:
-            into.anchors.append(source)
+        if tag is PAUSE:
             continue
+        name, source, start, end, raw, foreign = tag
         line += newlines("\n", counted, start)
         counted = start
-        if name is PLAIN_LINK:
-            # Most are one word, which needs no tidying.
-            label = raw if raw and raw.isalnum() and len(raw) < length else _plain_text(raw)
-            add((source, "a[href]", line, label, 0))
-            continue
-        if name in _REPEATED and not foreign and len(source) < 400:
-            references, anchors = _remembered(name, source)
-            into.anchors += anchors
-            for href, element, below, label, flags in references:
-                add((href, element, line + below, label, flags))
-            continue
         if name == "a":
             close = _LINK_END.search(text, end, end + _TEXT_WINDOW)
             raw = _link_text(text[end : close.start() if close else end + _TEXT_WINDOW])
@@ -93,8 +115,9 @@ def has_password_field(text: str, name: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _remembered(name: str, source: str) -> tuple[list[Reference], list[str]]:
-    alone = References("")
+def _loaded(tag: str) -> tuple[list[Reference], list[str]]:
+    """A template puts the same ones on every page, and they depend on nothing but their own tag."""
+    alone, (name, _, source) = References(""), tag.partition(" ")
     elements.read_element(alone, name, attributes(source), 0, "", False)
     return alone.found, alone.anchors
 

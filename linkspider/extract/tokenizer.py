@@ -11,9 +11,10 @@ steps over all the markup that holds no URL and no anchor.
 from __future__ import annotations
 
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from html import unescape
 from html.entities import html5
 
@@ -25,14 +26,16 @@ _VALUE = rf"""(?>[{_S}]*+=[{_S}]*+(?:"[^"]*+"?|'[^']*+'?|[^{_S}>]*+)|)"""
 
 
 def _many(pattern: str, most: int) -> str:
-    # Bounded, as the engine keeps a frame for each turn. Not possessive, as Python before
-    # 3.11.5 gets a possessive group wrong.
+    if sys.version_info >= (3, 11, 5):
+        return rf"(?:{pattern}){{0,{most}}}+"
+    # Older versions get a possessive group wrong. This way keeps a frame for each turn.
     return rf"(?>(?:{pattern}){{0,{most}}})"
 
 
 _ATTRIBUTES = _many(rf"[{_S}/]*+{_KEY}{_VALUE}", 50_000)
 _TAG = rf"<(/?{_NAME})({_ATTRIBUTES})([{_S}/]*+)>"
 _COMMENT = r"!--(?:-?>|.*?(?:--!?>|\Z))"
+_CDATA = r"!\[CDATA\[.*?(?:]]>|\Z)"
 _BOGUS = r"(?:[!?]|/(?![a-zA-Z]))[^>]*+>?|(?![a-zA-Z/])"
 
 _ATTRIBUTE = re.compile(
@@ -63,25 +66,39 @@ _ENCLOSING = frozenset(
     "a article aside button div footer header li main nav section span td template".split()
 )
 
-# Most tags of interest are written in one of two plain ways, which need no further parsing: a
-# hyperlink around simple text, and an element whose only point is its id.
-PLAIN_LINK, PLAIN_ANCHOR = "#link", "#anchor"
-_IRRELEVANT = r'(?: (?:class|title|target)="[^"]*+"){0,3}'
+# Most tags of interest are written in a plain way, which changes no state of the parser: a
+# hyperlink around simple text, an element whose only point is its id, or one that loads something.
+_IRRELEVANT = _many(' (?:class|title|target|accesskey)="[^"]*+"', 3)
 _INLINE = r'<(?:/?(?:span|code|em|strong|b|i|wbr)(?: (?:class|aria-hidden)="[^"<>]*+"|))>'
 _CONTENT = "[^<]{0,300}+" + _many(_INLINE + "[^<]{0,300}+", 20)
+_QUOTED = _many(r' [a-z-]{1,30}+(?:="[^"]{0,200}+"|)', 8)
 _PLAIN = (
     rf'<(a){_IRRELEVANT} href="([^"&]*+)"{_IRRELEVANT}>({_CONTENT})</a>|'
-    rf'<(?:span|div|section|dt|h[1-6]){_IRRELEVANT} id="([^"&]++)"{_IRRELEVANT}>'
+    rf'<(?:span|div|section|dt|h[1-6]|a){_IRRELEVANT} id="([^"&]++)"{_IRRELEVANT}>|'
+    rf"<((?:link|img){_QUOTED}|script{_QUOTED}(?=></script>)) ?/?>"
+)
+# The last group of each. A link has its name and its href before its content.
+PLAIN_LINK, PLAIN_ANCHOR, PLAIN_LOAD = 3, 4, 5
+# The commonest tags of no interest, which spare the general pattern. The first is for code.
+_COMMON = (
+    r'span class="[^"]*+">[^<]*+</span>|/[a-su-z][a-z0-9]*+>|/t[dr]>|'
+    r'(?:span|div|code|li|p|td|tr|dd|dt|em|ul|summary|details|h4|h3|pre|br)(?:>| class="[^"]*+">)|'
+    r'meta name="(?:viewport|description|generator|keywords)" content="[^"]*+" ?/?>'
 )
 
-# name, attribute source, start, end, raw text or None, whether it is an SVG or MathML element.
-# The plain kinds have the href or the id for a source, and the link's content for raw text.
+# Takes matches for as long as they are plain, and gives back the last that it saw.
+PlainReader = Callable[[Iterator[re.Match[str]]], re.Match[str]]
+# name, attribute source, start, end, raw text or None, whether it is an SVG or MathML element
 Tag = tuple[str, str, int, int, str | None, bool]
+PAUSE: Tag = ("", "", 0, 0, None, False)  # when a PlainReader stops of its own accord
 
 
-def _finder(passed_over: str, plain: str) -> re.Pattern[str]:
-    between = _many(rf"<(?!a )(?:{passed_over}{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
-    return re.compile(rf"[^<]*+{between}(?:{plain}|{_TAG})?", re.ASCII | re.DOTALL)
+@cache
+def _finder(passed_over: str, plain: bool) -> re.Pattern[str]:
+    between = _many(rf"<(?:{passed_over}|{_COMMENT}|{_BOGUS})[^<]*+", 2_000)
+    # The groups are there either way, so that their numbers are the same.
+    tag = rf"(?:{_PLAIN if plain else '(?!)()()()()()'}|{_TAG})?"
+    return re.compile(rf"[^<]*+{between}{tag}", re.ASCII | re.DOTALL)
 
 
 class Tokenizer:
@@ -89,31 +106,35 @@ class Tokenizer:
         """Find at least these elements, and any element that has one of these attributes."""
         names = "|".join(sorted({*elements, *_STRUCTURAL}))
         other = rf"[{_S}/]*+(?!(?i:{'|'.join(attributes)})[{_S}=]){_KEY}{_VALUE}"
-        common = "span|div|code|li|p|td|tr|dd|dt|em|ul|summary|details|h4|h3|pre"
-        self._in_html = _finder(
-            rf'/(?!template)[a-z0-9]++>|(?:{common})(?: class="[^"]*+"|)>|'
-            rf"(?!(?i:{names}){_END_OF_NAME})/?{_NAME}{_many(other, 100)}[{_S}/]*+>|",
-            _PLAIN,
+        self._passed_over = (
+            rf"{_COMMON}|(?!a |span id=|link |(?i:{names}){_END_OF_NAME})"
+            rf"/?{_NAME}{_many(other, 100)}[{_S}/]*+>"
         )
-        self._in_foreign = _finder(r"!\[CDATA\[.*?(?:]]>|\Z)|", plain=f"(?!)(?:{_PLAIN})")
 
-    def tags(self, text: str) -> Iterator[Tag]:
-        """The live start tags. Those in a template's content are inert."""
-        in_html, position, foreign = self._in_html.match, 0, _Foreign()
+    def tags(self, text: str, read_plain: PlainReader | None = None) -> Iterator[Tag]:
+        """The live start tags, but for those that `read_plain` takes.
+
+        Those in a template's content are inert.
+        """
+        position, foreign, passed_over = 0, _Foreign(), self._passed_over
+        plain = _finder(passed_over, True).finditer
         templates: list[bool] = []  # whether each open one is inert
         inert = 0
         while True:
-            found = (self._in_foreign.match if foreign.open else in_html)(text, position)
+            found: re.Match[str] | None
+            if read_plain and not inert and not foreign.open:
+                found = read_plain(plain(text, position))
+            else:
+                found = _finder(_CDATA if foreign.open else passed_over, False).match(
+                    text, position
+                )
             assert found is not None
-            is_link, href, content, anchor, name, source, closer = found.groups()
-            if (end := found.end()) == position:
-                return  # the end, or a tag that never closes
-            position = end
+            name, source, closer = found.group(6, 7, 8)
+            position = end = found.end()
             if name is None:
-                if is_link and not inert:
-                    yield PLAIN_LINK, href, found.start(1), position, content, False
-                elif anchor and not inert:
-                    yield PLAIN_ANCHOR, anchor, position, position, None, False
+                if end == found.start():
+                    return  # the end, or a tag that never closes
+                yield PAUSE
                 continue
             name, raw = name.lower(), None
             is_foreign = bool(foreign.open) and foreign.takes(name, source, closer)
@@ -131,13 +152,13 @@ class Tokenizer:
                     mode = attributes(source).get("shadowrootmode", "").lower()
                     templates.append(mode not in ("open", "closed"))
                     if not inert:
-                        yield name, source, found.start(5), end, None, False
+                        yield name, source, found.start(6), end, None, False
                     inert += templates[-1]
                     continue
                 elif templates:
                     inert -= templates.pop()
             if not inert and name[0] != "/":
-                yield name, source, found.start(5), end, raw, is_foreign
+                yield name, source, found.start(6), end, raw, is_foreign
 
 
 class _Foreign:

@@ -8,17 +8,17 @@ import orjson
 
 from linkspider.core.routes import Route
 from linkspider.core.verdicts import Outcome
+from linkspider.store import database
 from linkspider.store.database import Database
 
 _BATCH = 10_000
-_MANY_URLS = 60_000
 _UNDECIDED = (None, None, None)
 
 
 class Claims:
     def __init__(self, db: Database, run_id: int) -> None:
         self._db, self._run = db, run_id
-        self._is_large = False
+        self._cached_urls = 0
 
     def find(self, urls: list[str]) -> dict[str, int]:
         query = "SELECT url, u.id FROM json_each(?) j CROSS JOIN urls u ON u.url = j.value"
@@ -33,10 +33,9 @@ class Claims:
                 "INSERT OR IGNORE INTO urls (url) SELECT value FROM json_each(?)", (batch,)
             )
         found = self.find(urls)
-        if not self._is_large and max(found.values()) > _MANY_URLS:
-            # A small store gains nothing from the memory.
-            self._is_large = True
-            self._db.execute("PRAGMA cache_size = -52000")
+        if (known := max(found.values())) > self._cached_urls:
+            self._cached_urls = known * 5 // 4
+            database.fit_cache(self._db, known)
         return found
 
     def route(self, url_id: int) -> Route | None:

@@ -7,7 +7,7 @@ unpacked only for the pages that turn out to hold a finding.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import orjson
 
@@ -44,12 +44,18 @@ class Contents:
         return self._db.execute(query, row).lastrowid or 0
 
     def links(self, content_id: int) -> list[Link]:
-        ((data,),) = self._db.execute("SELECT links FROM contents WHERE id = ?", (content_id,))
-        return packing.links(data)
+        return packing.links(self._packed_links(content_id))
+
+    def links_to(self, content_id: int, targets: Collection[str]) -> dict[str, list[Link]]:
+        return packing.links_to(self._packed_links(content_id), targets)
 
     def anchors(self, content_id: int) -> list[str] | None:
         ((data,),) = self._db.execute("SELECT anchors FROM contents WHERE id = ?", (content_id,))
         return packing.anchors(data)
+
+    def _packed_links(self, content_id: int) -> bytes:
+        ((data,),) = self._db.execute("SELECT links FROM contents WHERE id = ?", (content_id,))
+        return bytes(data)
 
 
 def _to_json(value: object) -> str:

@@ -107,6 +107,11 @@ def empty() -> Database:
     return db
 
 
+def fit_cache(db: Database, urls: int) -> None:
+    """The indexes grow with the URLs, and a small store gains nothing from the memory."""
+    db.execute(f"PRAGMA cache_size = -{min(2_000 + urls // 3, 52_000)}")
+
+
 def commit(db: Database) -> None:
     db.execute("COMMIT")
     db.execute("BEGIN IMMEDIATE")

@@ -153,10 +153,9 @@ class Join:
                FROM hits JOIN suspects s USING (number) JOIN urls u ON u.id = url_id
                ORDER BY content_id, page_id"""
         )
-        for content_id, rows in groupby(hits, itemgetter(0)):
-            by_target: dict[str, list[Link]] = {}
-            for link in self._contents.links(content_id):
-                by_target.setdefault(link.url, []).append(link)
+        for content_id, group in groupby(hits, itemgetter(0)):
+            rows = list(group)
+            by_target = self._contents.links_to(content_id, {target for *_, target in rows})
             self._db.executemany(
                 "INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 [

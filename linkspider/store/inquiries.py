@@ -64,7 +64,7 @@ def links_to(db: Database, run: Run, url: str, fragment: str) -> Iterator[tuple[
            ORDER BY url""",
         (run.id, url),
     ):
-        for link in contents.links(content_id):
-            if link.url == url and fragment in ("", link.fragment):
+        for link in contents.links_to(content_id, [url])[url]:
+            if fragment in ("", link.fragment):
                 yield page, link
                 break

@@ -8,7 +8,7 @@ import pickle
 import struct
 import sys
 
-from linkspider import children
+from linkspider import memory
 from linkspider.extract import responses
 
 LENGTH = struct.Struct("<I")
@@ -20,7 +20,7 @@ def framed(value: object) -> bytes:
 
 
 def main() -> None:
-    children.tune_memory()
+    memory.tune()
     read = sys.stdin.buffer.read
     with contextlib.suppress(OSError, struct.error), open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # a plugin may print

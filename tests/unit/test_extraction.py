@@ -3,11 +3,13 @@ from dataclasses import asdict
 
 import pytest
 from harness.markup import awkward_page
-from harness.reading import found, read
+from harness.reading import URL, found, read
+from hypothesis import given
+from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from linkspider.core import limits
-from linkspider.core.records import Cut, Kind
+from linkspider.core import limits, packing
+from linkspider.core.records import Cut, Document, Format, Kind, Link
 
 XHTML = "application/xhtml+xml"
 
@@ -173,3 +175,25 @@ def test_visit_survives_json():
     assert json.loads(json.dumps(visit))["document"]["links"] == [
         list(visit["document"]["links"][0])
     ]
+
+
+def test_plain_tags_read_as_they_do_the_long_way():
+    """A page that names the silencing comment is read tag by tag."""
+    plain = """<link rel="icon" href="i" id="l" style="x:url(s)" /><script async src="j"></script>
+    <img alt="A &amp; B" srcset="m 1x, n 2x"><a id="p" class="c"></a><meta name="keywords" content="<a href=no>">
+    <a accesskey="n"\nhref="q">Next <b>page</b></a><span class="c">x</span><td><a href="r">r</a></td>"""
+    for seed in range(300):
+        page = awkward_page(seed).replace("\n", plain, seed % 5)
+        assert read(page).document == read(f"{page}<!-- no linkspider-ignore").document, page
+
+
+_AWKWARD_TEXT = st.text('a,"[]\\é\n', max_size=4)
+
+
+@given(st.lists(st.tuples(_AWKWARD_TEXT, _AWKWARD_TEXT), max_size=30), st.sets(_AWKWARD_TEXT))
+def test_unpacking_only_some_links_misses_none(pairs, absent):
+    links = [Link(url, text, text, "a[href]", 1, text, 0) for url, text in pairs]
+    packed = packing.pack(URL, Document(Format.HTML, links)).links
+    for targets in (absent, *([url] for url, _ in pairs), {url for url, _ in pairs}):
+        expected = {url: [link for link in links if link.url == url] for url in targets}
+        assert packing.links_to(packed, targets) == expected

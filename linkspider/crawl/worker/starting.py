@@ -9,7 +9,7 @@ from typing import NamedTuple
 from scrapy.crawler import Crawler, CrawlerProcessBase
 from scrapy.settings import BaseSettings
 
-from linkspider import children, plugins
+from linkspider import children, memory, plugins
 from linkspider.cluster.metrics import Metrics
 from linkspider.crawl.addon import OWN_PROCESS
 from linkspider.fetch.proxies import Proxies
@@ -38,6 +38,6 @@ def run(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, o
     """Until a signal, after which it finishes what is in flight."""
     crawler.settings.set(OWN_PROCESS, True)
     process.crawl(crawler, ready=start(arguments, crawler.settings))
-    children.tune_memory()
+    memory.tune()
     process.start()
     return 3 if process.bootstrap_failed else 0

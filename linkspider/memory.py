@@ -1,0 +1,22 @@
+"""Settings of the collector and the allocator, for a process that is ours alone."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def tune() -> None:
+    """Safe to repeat: once before large imports, and again after them."""
+    # A page makes thousands of small tuples and no cycles, so frequent passes find nothing.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
+    with contextlib.suppress(ImportError, OSError, AttributeError, TypeError):
+        import ctypes
+
+        set_option = ctypes.CDLL(None).mallopt
+        # Left to itself, glibc keeps the room that the largest page so far has needed.
+        set_option(_M_MMAP_THRESHOLD, 256 * 1024)
+        set_option(_M_TRIM_THRESHOLD, 2 * 1024 * 1024)
