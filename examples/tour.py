@@ -32,8 +32,16 @@ class Site(SimpleHTTPRequestHandler):
         pass
 
 
-handler = partial(Site, directory=Path(__file__).with_name("site"))
-with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+def listen():
+    """On the same port each time if it is free, so that a second audit knows the findings."""
+    handler = partial(Site, directory=Path(__file__).with_name("site"))
+    try:
+        return ThreadingHTTPServer(("127.0.0.1", 8764), handler)
+    except OSError:
+        return ThreadingHTTPServer(("127.0.0.1", 0), handler)
+
+
+with listen() as server:
     Thread(target=server.serve_forever, daemon=True).start()
     seed = f"http://127.0.0.1:{server.server_port}/"
     command = ["-m", "linkspider", "check", seed, "--site=example", "--keep-runs=1", *sys.argv[1:]]

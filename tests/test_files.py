@@ -291,3 +291,9 @@ def test_fix_leaves_what_is_not_safe_or_not_named(elsewhere, audit):
         files.values()
     )
     assert (result.out.count("(not changed)"), result.out.count("by hand")) == (2, 1)
+
+
+def test_a_markdown_heading_is_found_in_any_letter_case(audit):
+    page = "# Café Menu\n[a](#Café-Menu) [b](b.md#TWO) [c](c.html#Three) [d](#Other)"
+    write(audit.folder, {"d/a.md": page, "d/b.md": "## Two", "d/c.html": "<p id=three>"})
+    assert found(audit("d")) == ["d/a.md:2 #Other", "d/a.md:2 c.html#Three"]

@@ -267,3 +267,21 @@ def test_sitemap_once_seen_as_a_link_is_read_when_it_is_a_seed(serve, audit):
     site.pages["/sitemap.txt"] = validated(f"{site.url}/p")
     assert audit(site.url).broken == {}
     assert list(audit(f"{site.url} {site.url}/sitemap.txt").broken) == ["/gone"]
+
+
+@pytest.mark.parametrize("by_baseline", [False, True])
+@pytest.mark.parametrize("other", [{"remap": "/gone /"}, {"strip_params": "v"}])
+def test_reading_a_page_in_another_way_fixes_nothing(serve, audit, other, by_baseline):
+    site = serve({"/": links("/gone?v=1"), "/gone": "", "/?v=1": ""})
+    (audit.folder / "first.json").write_text(audit(site.url).text)
+    baseline = {"baseline": "first.json"} if by_baseline else {}
+    assert fixed(audit(site.url, **other, **baseline)) == []
+    assert changes(audit(site.url, **baseline)) == {"/gone?v=1": "known"}
+
+
+def test_a_run_without_the_browser_fixes_nothing_that_a_script_holds(serve, audit):
+    site = serve({"/": "<script>document.write('<a href=/gone>x</a>')</script>"})
+    assert changes(audit(site.url, render="yes")) == {"/gone": "new"}
+    assert fixed(audit(site.url)) == []
+    site.pages["/"] = ""
+    assert fixed(audit(site.url, render="yes")) == ["/gone"]

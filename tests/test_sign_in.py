@@ -208,3 +208,25 @@ def test_session_ends_on_a_scripts_request(serve, audit):
     members = Members(serve, inner, life=9, wall=401)
     result = audit(members.site.url, render="yes", **members.options)
     assert (list(result.broken), result.unverified) == (["/gone1", "/gone2", "/gone3"], {})
+
+
+@pytest.mark.parametrize("seed", ["/", "/app/"])
+def test_seed_behind_a_sign_in_page_on_its_own_host_has_failed(serve, audit, seed):
+    site = serve({seed: redirect("/login?next=1"), "/login?next=1": links("/login/help")})
+    site.pages["/login/help"] = ""
+    result = audit(site.url + seed)
+    assert (result.code, result.run["reason"]) == (3, "seed_failed")
+    assert "sign-in page" in result.run["detail"]
+    assert audit(site.url + seed, min_pages=5).run["reason"] == "too_few_pages"
+
+
+@pytest.mark.parametrize("wall", [redirect("/login"), status(401), status(403)])
+@pytest.mark.parametrize("secret", [{"cookie": "a=1"}, {"header": "X-Token: 1"}])
+def test_credentials_that_stop_working_part_way(serve, audit, wall, secret):
+    site = serve({"/login": "", "/members": wall, "/a": links("/members")})
+    site.pages["/"] = links("/a")
+    assert audit(site.url, **secret).run["state"] == "complete"
+    site.pages["/"] = lambda _: wall if site.asked["/members"] > 1 else links("/a")
+    result = audit(site.url, **secret)
+    assert (result.code, result.run["reason"]) == (3, "login_failed")
+    assert f"{next(iter(secret))} stopped working" in result.run["detail"]

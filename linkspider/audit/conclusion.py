@@ -14,7 +14,7 @@ from linkspider.store import history, ignoring, lookalikes, pruning, runs, settl
 from linkspider.store.chains import Chains
 from linkspider.store.database import Database
 from linkspider.store.findings import Join
-from linkspider.store.history import Known
+from linkspider.store.history import Baseline
 from linkspider.store.runs import RESUMABLE_REASONS, Run
 from linkspider.store.suspects import Suspects
 from linkspider.store.views import RunView
@@ -26,7 +26,7 @@ def conclude(
     policy: Policy,
     stop: Stop | None,
     out_of_pages: bool,
-    baseline: list[Known] | None,
+    baseline: Baseline | None,
 ) -> None:
     options = policy.options
     if settling.network_looks_down(db, run.id):
@@ -49,6 +49,8 @@ def conclude(
     Join(db, run, policy.is_internal).write(suspects, options.fragments)
     lookalikes.suggest(db, run.id)
     _ignore(db, run, options)
+    if not policy.setup.documents and settling.has_unread_pdfs(db, run.id):
+        run.remark("The links inside PDFs were not read, as that needs the [documents] extra.")
     history.update(db, run)
     settling.remember_working(db, run.id)
     if options.keep_runs:
@@ -105,4 +107,4 @@ def _shortfall(run: Run, options: Options) -> Stop | None:
     if run.counts["pages"] < options.min_pages:
         detail = f"min_pages is {options.min_pages:,}, and the audit read {run.counts['pages']:,}"
         return Stop("too_few_pages", detail)
-    return None
+    return Stop("seed_failed", wall) if (wall := run.facts.get("seed_wall")) else None

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from linkspider.audit import errands, watching
 from linkspider.audit.errands import Answer, Errand, Step
+from linkspider.audit.lapse import Lapse
 from linkspider.audit.parts import Parts
 from linkspider.audit.policy import Policy
 from linkspider.audit.rendering import Receiver
@@ -53,6 +54,7 @@ class Crawl:
         self._seeding: Seeding | None = None
         self._walks = Walks(parts)
         self._vigil = Vigil(parts)
+        self._lapse = Lapse(policy, parts.frontier, self.stop)
         self._unfollowed = 0  # answers that may yet enqueue something, so no stage may end
         self._sitemaps_started = self._is_done = False
         self.stopped: Stop | None = None
@@ -148,6 +150,7 @@ class Crawl:
         parts.recording.record(job.url_id, answer, job.attempts)
         parts.fetching.taken.discard(job.url_id)
         self._vigil.note(job, answer)
+        self._lapse.note(answer.visit)
         self._unfollowed += 1
         return Answered(job, answer)
 
@@ -207,6 +210,9 @@ class Crawl:
             return True
         parts.outages.check_before_finishing()
         if parts.frontier.size or parts.following.open_next_layer() or self._start_sitemaps():
+            return True
+        self._lapse.check(self._facts["working_seeds"])
+        if parts.frontier.size:
             return True
         if outage := self._vigil.announced_outage:
             self.stop("host_down", outage)

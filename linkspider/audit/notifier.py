@@ -7,7 +7,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from linkspider.core.errors import UsageError
+from linkspider.core.errors import UsageError, needs_extra
 from linkspider.store import outbox
 from linkspider.store.database import Database
 
@@ -17,9 +17,7 @@ class Notifier:
         try:
             import apprise
         except ImportError:
-            raise UsageError(
-                "notify needs Apprise: install linkspider with its [notify] extra"
-            ) from None
+            raise UsageError(needs_extra("notify", "notify")) from None
         # Its log lines hold the URLs, and so their tokens.
         logging.getLogger("apprise").propagate = False
         logging.getLogger("urllib3").setLevel(logging.CRITICAL)

@@ -30,8 +30,6 @@ from linkspider.store.errands import Errands
 from linkspider.store.results import Results
 from linkspider.store.runs import Run
 
-_REMARKS = 10
-
 
 class Parts:
     def __init__(
@@ -78,12 +76,6 @@ class Parts:
             self.tasks,
             settle,
         )
-
-    def remark(self, text: str) -> None:
-        """Something for the summary that is not a finding."""
-        remarks = self.run.facts.setdefault("remarks", [])
-        if text not in remarks and len(remarks) < _REMARKS:
-            remarks.append(text)
 
     def _ask_again(self, url_ids: Iterable[int]) -> None:
         for row in self.results.ask_again(url_ids):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from linkspider.audit.parts import Parts
-from linkspider.core import packing, urls
+from linkspider.core import packing, redirects, urls
 from linkspider.core.records import SITEMAP_FORMATS, Visit
 from linkspider.core.redirects import Hop
 from linkspider.core.routes import Route
 from linkspider.core.signatures import Signature
 from linkspider.core.verdicts import PERMANENT, Reason, Verdict
+from linkspider.fetch.faults import NOT_HTTPS
 from linkspider.store.chains import Chain
 
 _TRUST = "; ca_file trusts an authority of your own, and insecure=yes trusts anything"
@@ -28,7 +29,7 @@ class Seeding:
 
     def start(self) -> None:
         if (local := self._parts.policy.local) and local.left_out:
-            self._parts.remark(f"Pages that git ignores were not read: {local.left_out:,}.")
+            self._parts.run.remark(f"Pages that git ignores were not read: {local.left_out:,}.")
         self._parts.door.admit(self._parts.seen.claims(self._seeds), Route(0))
 
     def note(self, visit: Visit) -> None:
@@ -36,7 +37,7 @@ class Seeding:
         if visit.url not in self._chains:
             return
         if _is_shell(visit) and not self._parts.policy.options.render:
-            self._parts.remark(
+            self._parts.run.remark(
                 f"{visit.url} has scripts and no links to follow. If its scripts add them,"
                 " render=yes (--render) will see them."
             )
@@ -65,6 +66,8 @@ class Seeding:
             if end.startswith(urls.FILE):
                 continue
             working.append(end)
+            if chain.end and (wall := redirects.judge_chain(chain.hops, chain.end)).reason:
+                facts["seed_wall"] = f"the seed {seed} {wall.detail}{_ADVICE[wall.reason]}"
             if leaves:
                 adopted.append(end)
             if chain.final_id and parts.results.onward(chain.final_id).format in SITEMAP_FORMATS:
@@ -80,9 +83,8 @@ class Seeding:
         }
         facts.update(adopted=adopted, working_seeds=list(one_for_each_folder.values())[::-1])
         if failures:
-            facts["seed_failure"] = failures[
-                0
-            ] + f" (and {len(failures) - 1:,} more seeds failed)" * (len(failures) > 1)
+            more = f" (and {len(failures) - 1:,} more seeds failed)" if failures[1:] else ""
+            facts["seed_failure"] = failures[0] + more
 
 
 def _is_shell(visit: Visit) -> bool:
@@ -110,4 +112,5 @@ def _failure(chain: Chain, leaves_scope: bool) -> str | None:
         return None
     _, reason, detail = chain.end
     where = f" redirects to {end}, which" if end != seed else ""
-    return f"the seed {seed}{where} failed: {detail or reason}{_ADVICE.get(reason, '')}"
+    advice = "; try http://" if NOT_HTTPS in (detail or "") else _ADVICE.get(reason, "")
+    return f"the seed {seed}{where} failed: {detail or reason}{advice}"

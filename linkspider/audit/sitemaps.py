@@ -70,7 +70,7 @@ class Sitemaps:
             parts.door.admit_one(url, Route(UNLINKED))
         elif url == parts.policy.options.sitemap or outcome.reason is None:
             cause = outcome.detail or outcome.reason or "it is not a sitemap"
-            parts.remark(f"The sitemap {url} was not read: {cause}.")
+            parts.run.remark(f"The sitemap {url} was not read: {cause}.")
 
     def _list(self, url: str, document: Document) -> None:
         parts = self._parts

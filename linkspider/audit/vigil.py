@@ -38,7 +38,7 @@ class Vigil:
                 working.append(job.url)
                 parts.outages.watch(job.url)
         elif reason is Reason.ROBOTS and parts.origins.get(urls.origin(job.url)).is_unreadable:
-            parts.remark(f"No link to {job.host} was checked: {detail}.")
+            parts.run.remark(f"No link to {job.host} was checked: {detail}.")
         elif reason is Reason.RATE_LIMITED:
             self._facts["rate_limited"] = True
             if answer.visit.status == 503:

@@ -37,6 +37,6 @@ class Parser(argparse.ArgumentParser):
         if unknown:
             flag = unknown[0].partition("=")[0]
             flags = [name for action in command._actions for name in action.option_strings]
-            hint = nearest(flag, flags, cutoff=0.5) if flag.startswith("-") else ""
+            hint = nearest(flag, flags, cutoff=0.5) if flag.startswith("--") else ""
             self.error(f"unknown {'option' if flag.startswith('-') else 'argument'} {flag}{hint}")
         return int(arguments.run(arguments))

@@ -7,7 +7,7 @@ import os
 import sys
 
 from linkspider.cli.parser import Commands
-from linkspider.core.errors import UsageError
+from linkspider.core.errors import UsageError, needs_extra
 from linkspider.options.loading import home
 from linkspider.reports import terminal
 
@@ -40,10 +40,8 @@ def run(parsed: argparse.Namespace) -> int:
         import uvicorn
 
         from linkspider.web import app, guard, launcher
-    except ImportError as error:
-        raise UsageError(
-            f"serve needs {error.name}: install linkspider with its [web] extra"
-        ) from None
+    except ImportError:
+        raise UsageError(needs_extra("serve", "web")) from None
     host, token = parsed.host.strip("[]"), os.environ.get(launcher.TOKEN_VARIABLE, "").strip()
     if parsed.jobs < 1:
         raise UsageError("--jobs: expected at least 1")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from linkspider.core.errors import UsageError
-from linkspider.options.loading import find_store
+from linkspider.options.stores import find
 from linkspider.reports import terminal
 
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ RUN_HELP = "an id, its start or end, latest or previous"
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--site", metavar="NAME", help="the site, when there are several")
+    parser.add_argument(
+        "--site", metavar="NAME", help="the site's name or seed, when there are several"
+    )
     parser.add_argument("--db", metavar="PATH", help="the store")
     parser.add_argument(
         "--config", metavar="PATH", help="the config file that names the site or the store"
@@ -28,13 +30,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 @contextlib.contextmanager
-def opened(parsed: argparse.Namespace) -> Iterator[tuple[Database, list[Run]]]:
+def opened(
+    parsed: argparse.Namespace, url: str | None = None
+) -> Iterator[tuple[Database, list[Run]]]:
     from linkspider.store import reading, settling
 
-    path = find_store(
-        {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
-    )
-    with reading.snapshot(path) as (db, runs):
+    named = {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
+    with reading.snapshot(find(named, url)) as (db, runs):
         for run in runs:
             if not run.is_concluded:
                 run.counts = settling.counts(db, run.id)

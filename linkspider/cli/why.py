@@ -22,6 +22,6 @@ def add_to(commands: Commands) -> None:
 def run(parsed: argparse.Namespace) -> int:
     from linkspider.reports import explanation
 
-    with stores.opened(parsed) as (db, runs):
+    with stores.opened(parsed, parsed.url) as (db, runs):
         stores.show(explanation.lines(db, stores.pick(runs, parsed.name), parsed.url))
     return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from linkspider.core import histograms
-from linkspider.core.errors import UsageError
+from linkspider.core.errors import UsageError, needs_extra
 from linkspider.core.records import Visit
 
 
@@ -14,7 +14,7 @@ class Metrics:
         try:
             import prometheus_client as client
         except ImportError:
-            raise UsageError("metrics: install linkspider with its [web] extra") from None
+            raise UsageError(needs_extra("metrics", "web")) from None
         self._leases = client.Counter(
             "linkspider_worker_leases", "Leases, by how they ended.", ["outcome"]
         )

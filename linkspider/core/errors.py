@@ -1,5 +1,8 @@
 """Failures that a person can act on. A dead link is never one of them: it is data."""
 
+import shlex
+import sys
+
 
 class LinkspiderError(Exception):
     """Shown as one line, with no traceback."""
@@ -11,6 +14,13 @@ class UsageError(LinkspiderError):
     """Bad input, found before any request."""
 
     exit_code = 2
+
+
+def needs_extra(feature: str, extra: str) -> str:
+    return (
+        f"{feature} needs linkspider's [{extra}] extra; in the checkout, run:"
+        f" {shlex.quote(sys.executable)} -m pip install '.[{extra}]'"
+    )
 
 
 class IncompleteAudit(LinkspiderError):

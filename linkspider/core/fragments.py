@@ -30,6 +30,19 @@ def is_found(fragment: str, anchors: Container[str]) -> bool:
     )
 
 
+class Anchors:
+    """Those of one page."""
+
+    def __init__(self, names: list[str], is_markdown: bool) -> None:
+        self.names, self._set, self._is_markdown = names, set(names), is_markdown
+
+    def has(self, fragment: str) -> bool:
+        if is_found(fragment, self._set):
+            return True
+        # GitHub's script finds a heading whatever the fragment's letter case.
+        return self._is_markdown and decoded_name(fragment).lower() in self._set
+
+
 def _is_line_range(name: str, anchors: Container[str]) -> bool:
     """Source viewers have an anchor for each line, and mark #10-20 or #L10-L20 by script."""
     ends = _LINE_RANGE.fullmatch(name)

@@ -57,6 +57,7 @@ class Outcome(NamedTuple):
 
 
 OK = Outcome(Verdict.OK)
+OF_URLS = ("ok", "broken", "unverified", "skipped")
 FAILED = (Verdict.BROKEN, Verdict.UNVERIFIED)
 PERMANENT = (301, 308)
 REDIRECTS = (*PERMANENT, 302, 303, 307)
@@ -114,6 +115,11 @@ def judge(visit: Visit, internal: bool) -> Outcome:
             rule = _BY_STATUS.get(status, _SERVER_ERROR if status >= 500 else _HTTP_ERROR)
     reason, if_internal, if_external = rule
     return Outcome(if_internal if internal else if_external, reason, detail)
+
+
+def is_from_plugin(reason: str) -> bool:
+    """A plugin's check has the reason PLUGIN/CHECK."""
+    return "/" in reason
 
 
 def skipped(reason: Reason, detail: str | None = None) -> Outcome:

@@ -66,5 +66,6 @@ def parse(text: str) -> Cookie:
         return Cookie(name, value, re.sub(r":\d+$", "", domain), row[3], row[4].upper() == "TRUE")
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
-        raise ValueError("expected name=value, or the path of a cookies.txt")
+        missing = "there is no such file; " if text.endswith(".txt") else ""
+        raise ValueError(f"{missing}expected name=value, or the path of a cookies.txt")
     return Cookie(*map(values.header_value, (name.strip(), secrets.reveal(value.strip()))))  # type: ignore[arg-type]

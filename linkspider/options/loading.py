@@ -76,22 +76,12 @@ def parse_sealed(name: str, value: object) -> Any:
     return None if value is None else _parse(Given(name, name, value, sealed=True))
 
 
-def find_store(arguments: Mapping[str, object]) -> Path:
-    """The store that `db`, `site` or the config file names, or else the only one there is."""
+def store_named(arguments: Mapping[str, object]) -> Path | None:
+    """The store that `db`, `site` or the config file names, if any does."""
     _, site, chosen = _gather(arguments, ())
-    stores = sorted(home().glob("*.db"))
-    names = [path.stem for path in stores]
-    if "db" in chosen or site is not None:
-        path: Path = _parse(chosen["db"]) if "db" in chosen else store_of(str(site))
-        if not os.path.isfile(path):
-            hint = "" if "db" in chosen else values.nearest(str(site), names)
-            raise UsageError(f"there is no store at {path}{hint}")
-        return path
-    if not stores:
-        raise UsageError(f"there is no store in {home()}; run an audit first, or pass --db")
-    if len(stores) > 1:
-        raise UsageError(f"pick a store with --site or --db; the sites are {', '.join(names)}")
-    return stores[0]
+    if "db" in chosen:
+        return Path(_parse(chosen["db"]))
+    return None if site is None else store_of(site)
 
 
 def home() -> Path:

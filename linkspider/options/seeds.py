@@ -48,6 +48,8 @@ def parse(text: str) -> Seed:
         return Seed(path.as_uri().rstrip("/") + "/" * path.is_dir())
     whole = text if re.match(r"[a-zA-Z][\w+.-]*:/", text) else _as_host(text)
     if whole is None:
+        if text.startswith(("./", "../", "/", "~")):
+            values.refuse_if_sealed("a file")
         raise ValueError(f"{shown} is not a URL, a folder or a file; a URL starts with https://")
     try:
         url = URL(whole)

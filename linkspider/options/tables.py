@@ -119,11 +119,11 @@ def _statuses(value: object, least: int) -> frozenset[int]:
 
 
 def _reasons(value: object) -> frozenset[str]:
-    from linkspider.core.verdicts import Reason
+    from linkspider.core.verdicts import Reason, is_from_plugin
 
     valid = [reason.value for reason in Reason]
     for word in _words(value):
-        if word not in valid and "/" not in word:  # a plugin's
+        if word not in valid and not is_from_plugin(word):
             hint = values.nearest(word, valid) or "; your own words go in note"
             raise ValueError(f"{word!r} is not a reason{hint}")
     return frozenset(_words(value))

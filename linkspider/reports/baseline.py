@@ -9,10 +9,10 @@ from pathlib import Path
 from linkspider.core.errors import UsageError
 from linkspider.options import textfile
 from linkspider.reports.json import SCHEMA
-from linkspider.store.history import Known
+from linkspider.store.history import Baseline, Known
 
 
-def read(path: Path) -> list[Known]:
+def read(path: Path) -> Baseline:
     try:
         text = textfile.read(path)
     except ValueError as error:
@@ -21,7 +21,7 @@ def read(path: Path) -> list[Known]:
         report = json.loads(text)
         if report["schema"] > SCHEMA:
             raise UsageError(f"baseline: a newer linkspider wrote {path}; upgrade linkspider")
-        return [
+        findings = [
             Known(
                 key=str(finding["id"]),
                 url=str(finding["url"]),
@@ -33,5 +33,6 @@ def read(path: Path) -> list[Known]:
             for finding in report["findings"]
             if finding["sources"] or finding["verdict"] == "warning"  # not a failed seed
         ]
-    except (ValueError, KeyError, TypeError, RecursionError):
+        return Baseline(dict(report.get("run", {}).get("options", {})), findings)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise UsageError(f"baseline: {path} is not a .json report of linkspider's") from None

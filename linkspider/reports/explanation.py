@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from linkspider.core import urls
 from linkspider.core.errors import UsageError
-from linkspider.reports.summary import count, place
+from linkspider.reports.summary import advice, count, place
 from linkspider.store import inquiries
 from linkspider.store.database import Database
 from linkspider.store.runs import Run
@@ -39,7 +39,7 @@ def lines(db: Database, run: Run, typed: str) -> Iterator[str]:
                 + f": {found['detail']} [{found['reason']}], {found['change']}"
             )
             if found["suggestion"]:
-                yield f"    perhaps {found['suggestion']}"
+                yield f"    {advice(found)} {found['suggestion']}"
     yield from _section("History", _history(db, url))
     yield from _section("Linked from", _sources(db, run, url, fragment))
     if row:
@@ -48,10 +48,10 @@ def lines(db: Database, run: Run, typed: str) -> Iterator[str]:
 
 def _recognise(db: Database, view: RunView, typed: str) -> tuple[str, str]:
     seed, typed = view.run.seeds[0], typed.encode("utf-8", "replace").decode()
-    for text in (
-        typed,
-        *(urls.resolve(seed, form + typed) for form in ("", "https://", "http://")),
-    ):
+    forms = [urls.resolve(seed, start + typed) for start in ("", "https://", "http://")]
+    if folder := view.run.facts.get("folder"):  # from which the summary counts a file's path
+        forms += [urls.resolve(folder, typed), urls.resolve(seed, typed.lstrip("/"))]
+    for text in (typed, *forms):
         url, _, fragment = (text or "").partition("#")
         for known, rest in ((text or "", ""), (url, fragment)):
             is_whole = "#" not in known or urls.parse(known) is None

@@ -56,7 +56,7 @@ def _finding(view: RunView, finding: Finding) -> str:
     new = " **new**" * (summary.has_past(view.run) and record["change"] == "new")
     lines = [f"- {_code(view.shown(record['url']))}{new}: {_code(record['detail'])}"]
     if record["suggestion"]:
-        lines.append(f"  - try {_code(view.shown(record['suggestion']))}")
+        lines.append(f"  - {summary.advice(record)} {_code(view.shown(record['suggestion']))}")
     for source in view.sources(finding, _SOURCES):
         page, text = summary.where(source)[0], source["text"]
         unit = "page" if source["element"] == PDF_LINK else "line" * ("file" not in source)

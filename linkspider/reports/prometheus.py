@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
+from linkspider.core.verdicts import OF_URLS
 from linkspider.store.views import RunView
 
 Series = list[tuple[dict[str, str], float]]  # labels and value
@@ -23,9 +24,7 @@ def gauges(view: RunView) -> dict[str, tuple[str, Series]]:
         for verdict in ("broken", "unverified", "warning")
         for change in ("new", "known")
     ]
-    by_verdict: Series = [
-        ({"verdict": name}, counts[name]) for name in ("ok", "broken", "unverified", "skipped")
-    ]
+    by_verdict: Series = [({"verdict": name}, counts[name]) for name in OF_URLS]
     seconds = round(run.facts.get("seconds", 0), 3)
     return {
         "run_complete": ("Whether the run was complete.", [({}, int(run.state == "complete"))]),

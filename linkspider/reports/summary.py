@@ -48,6 +48,11 @@ def where(source: Record) -> tuple[str, str]:
     return source.get("file") or source["page"], place(line, element, source["text"])
 
 
+def advice(finding: Record) -> str:
+    """The words before its suggestion."""
+    return "link to" if finding["reason"] == Reason.PERMANENT_REDIRECT else "perhaps"
+
+
 def render(view: RunView, colour: bool = False) -> str:
     return "".join(f"{line}\n" for line in _Summary(view, colour).lines())
 
@@ -135,12 +140,12 @@ class _Summary:
         new = " (new)" * (self._has_past and record["change"] == "new")
         yield f"  {self._paint(self._url(record['url']), 'bold')}{new}"
         cause = f"{record['detail']} [{record['reason']}]"
-        if record["redirects"] and record["reason"] not in _ABOUT_REDIRECTS:
-            cause += f", after a redirect to {record['redirects'][-1]['url']}"
+        end = record["redirects"][-1]["url"] if record["redirects"] else None
+        if end and record["reason"] not in _ABOUT_REDIRECTS and not record["detail"].endswith(end):
+            cause += f", after a redirect to {end}"
         yield f"    {plain(cause, 2 * _URL_LENGTH)}"
         if record["suggestion"]:
-            verb = "link to" if record["reason"] == Reason.PERMANENT_REDIRECT else "perhaps"
-            yield f"    {verb} {self._url(record['suggestion'])}"
+            yield f"    {advice(record)} {self._url(record['suggestion'])}"
         for source in self._view.sources(finding, most):
             page, spot = where(source)
             yield f"    on {plain(page, _URL_LENGTH)} {self._paint(spot, 'dim')}".rstrip()

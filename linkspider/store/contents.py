@@ -12,7 +12,8 @@ from collections.abc import Collection, Mapping
 import orjson
 
 from linkspider.core import packing
-from linkspider.core.records import Link, Packed
+from linkspider.core.fragments import Anchors
+from linkspider.core.records import Format, Link, Packed
 from linkspider.core.routes import Claim
 from linkspider.store.database import Database
 
@@ -49,9 +50,11 @@ class Contents:
     def links_to(self, content_id: int, targets: Collection[str]) -> dict[str, list[Link]]:
         return packing.links_to(self._packed_links(content_id), targets)
 
-    def anchors(self, content_id: int) -> list[str] | None:
-        ((data,),) = self._db.execute("SELECT anchors FROM contents WHERE id = ?", (content_id,))
-        return packing.anchors(data)
+    def anchors(self, content_id: int) -> Anchors | None:
+        query = "SELECT anchors, format FROM contents WHERE id = ?"
+        ((data, format),) = self._db.execute(query, (content_id,))
+        names = packing.anchors(data)
+        return None if names is None else Anchors(names, format == Format.MARKDOWN)
 
     def _packed_links(self, content_id: int) -> bytes:
         ((data,),) = self._db.execute("SELECT links FROM contents WHERE id = ?", (content_id,))

@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from operator import itemgetter
 
+import orjson
+
 from linkspider.core import fragments, suggestions, urls
 from linkspider.core.packing import is_insecure
 from linkspider.core.records import Link
@@ -125,20 +127,19 @@ class Join:
             if target is None or (internal_only and not target[2]):
                 continue
             url, internal, _, status, chain, target_content = target
-            if (names := self._contents.anchors(target_content)) is None:
+            if (anchors := self._contents.anchors(target_content)) is None:
                 continue
-            anchors = set(names)
             missing: dict[str, Suspect] = {}
             for _, listed, page_id, content_id in rows:
-                for fragment in json.loads(listed):
-                    if fragment in anchors or fragments.is_found(fragment, anchors):
+                for fragment in orjson.loads(listed):
+                    if anchors.has(fragment):
                         continue
                     if fragment not in missing:
                         name = fragments.decoded_name(fragment)
                         missing[fragment] = Suspect(
                             f"{url}#{fragment}", url_id, internal, Verdict.BROKEN,
                             Reason.MISSING_FRAGMENT, status, f'the page has no anchor "{name}"',
-                            chain, self._guess(url, name, names),
+                            chain, self._guess(url, name, anchors.names),
                         )  # fmt: skip
                     self._hit(missing[fragment], page_id, content_id)
 

@@ -8,12 +8,13 @@ concludes more than once. It reads the temporary table of suspects that the join
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from linkspider.core import fragments
 from linkspider.core.records import UNLINKED
-from linkspider.core.verdicts import Reason
+from linkspider.core.verdicts import Reason, is_from_plugin
+from linkspider.store import runs
 from linkspider.store.contents import Contents
 from linkspider.store.database import Database
 from linkspider.store.runs import Run
@@ -34,11 +35,16 @@ class Known(NamedTuple):
     pages: list[str]
 
 
+class Baseline(NamedTuple):
+    options: dict[str, Any]
+    findings: list[Known]
+
+
 def update(db: Database, run: Run) -> None:
-    History(db, run, "main").compare()
+    History(db, run, "main", runs.options_by_id(db)).compare()
 
 
-def compare_with(db: Database, run: Run, baseline: Iterable[Known]) -> None:
+def compare_with(db: Database, run: Run, baseline: Baseline) -> None:
     """Judge this run by a report in place of the store's own history, by the same rules.
 
     Call it once, and last: its temporary tables hide the store's own from this connection.
@@ -48,7 +54,7 @@ def compare_with(db: Database, run: Run, baseline: Iterable[Known]) -> None:
     )
     for (statement,) in db.execute(query).fetchall():
         db.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
-    for key, url, verdict, reason, first_seen, pages in baseline:
+    for key, url, verdict, reason, first_seen, pages in baseline.findings:
         target = url.partition("#")[0] if reason == Reason.MISSING_FRAGMENT else url
         db.executemany(
             "INSERT OR IGNORE INTO urls (url) VALUES (?)", [(u,) for u in (target, *pages)]
@@ -63,12 +69,24 @@ def compare_with(db: Database, run: Run, baseline: Iterable[Known]) -> None:
             "INSERT OR IGNORE INTO temp.holders SELECT ?, id FROM urls WHERE url = ?",
             [(added.lastrowid, page) for page in pages if added.rowcount],
         )
-    History(db, run, "temp").compare()
+    History(db, run, "temp", {0: baseline.options}).compare()
+
+
+def _read_more(then: dict[str, Any], now: dict[str, Any]) -> bool:
+    """Whether an unchanged page may have given links then that it does not give now."""
+    return (bool(then.get("render")) and not now["render"]) or any(
+        (then.get(name) or None) != (now[name] or None)
+        for name in ("base_url", "remap", "strip_params")
+    )
 
 
 class History:
-    def __init__(self, db: Database, run: Run, where: str) -> None:
+    def __init__(
+        self, db: Database, run: Run, where: str, options: Mapping[int, dict[str, Any]]
+    ) -> None:
+        """`options` are those of each run that may have found something, by its id."""
         self._db, self._run = db, run
+        self._unlike = [id for id, theirs in options.items() if _read_more(theirs, run.options)]
         self._history, self._holders = f"{where}.history", f"{where}.holders"
 
     def compare(self) -> None:
@@ -132,14 +150,17 @@ class History:
                    LEFT JOIN contents c
                      ON c.id = coalesce(l.content_id, iif(f.followed IS NULL, NULL, f.content_id))
                    WHERE r.status IN (404, 410)
-                      OR c.id IS NOT NULL AND c.cut IS NULL AND NOT CASE h.reason
+                      OR c.id IS NOT NULL AND c.cut IS NULL
+                         AND h.last_run NOT IN (SELECT value FROM json_each(:unlike))
+                         AND NOT CASE h.reason
                          WHEN 'missing_fragment' THEN EXISTS (
                              SELECT 1 FROM json_each(c.fragments, '$."' || h.url_id || '"')
                              WHERE value = substr(h.url, instr(h.url, '#') + 1))
                          ELSE EXISTS (
                              SELECT 1 FROM json_each(iif(h.reason = 'mixed_content',
                                                          c.insecure, c.targets))
-                             WHERE value = h.url_id) END)"""
+                             WHERE value = h.url_id) END)""",
+            unlike=json.dumps(self._unlike),
         )
 
     def _close_what_is_mended(self) -> None:
@@ -170,7 +191,7 @@ class History:
                 is_mended = bool(same_crawl)  # no page holds these
             elif verdict == "ok" and self._works(url, reason, *evidence):
                 is_mended = True
-            elif reason in (Reason.TOO_LARGE, Reason.UNREADABLE, Reason.SOFT_404) or "/" in reason:
+            elif reason == Reason.SOFT_404 or _is_about_content(reason):
                 is_mended = not is_held and bool(same_crawl)  # these may never have been held
             else:
                 is_mended = not is_held
@@ -188,14 +209,18 @@ class History:
         self._execute("DELETE FROM {holders} WHERE history_id IN mended")
 
     def _works(
-        self, url: str, reason: str, depth: int, content_id: int | None, type: str | None
+        self, url: str, reason: str, depth: int, content_id: int | None, media: str | None
     ) -> bool:
         """Given that its URL is ok, whether this run looked closely enough to tell."""
         if reason == Reason.MISSING_FRAGMENT:
             if content_id is None:
-                return "html" not in (type or "html")
+                return "html" not in (media or "html")
             anchors = Contents(self._db).anchors(content_id)
-            return anchors is not None and fragments.is_found(url.partition("#")[2], set(anchors))
-        if reason in (Reason.TOO_LARGE, Reason.UNREADABLE) or "/" in reason:  # a plugin's
+            return anchors is not None and anchors.has(url.partition("#")[2])
+        if _is_about_content(reason):
             return content_id is not None
         return depth < UNLINKED if reason == Reason.ORPHAN else reason != Reason.MIXED_CONTENT
+
+
+def _is_about_content(reason: str) -> bool:
+    return reason in (Reason.TOO_LARGE, Reason.UNREADABLE) or is_from_plugin(reason)

@@ -14,6 +14,7 @@ RESUMABLE_SECONDS = 7 * 86_400
 RESUMABLE_REASONS = ("interrupted", "max_time", "host_down")
 
 _KILLED = "the process was killed before it had findings. Run the same command to resume."
+_REMARKS = 10
 _JSON_COLUMNS = ("seeds", "options", "facts", "counts", "limits_hit")
 
 
@@ -45,6 +46,12 @@ class Run:
     @property
     def broken(self) -> int:
         return self.counts["broken"] + self.counts["missing_fragments"]
+
+    def remark(self, text: str) -> None:
+        """Something for the summary that is not a finding."""
+        remarks = self.facts.setdefault("remarks", [])
+        if text not in remarks and len(remarks) < _REMARKS:
+            remarks.append(text)
 
 
 def new_name(now: float) -> str:
@@ -95,6 +102,10 @@ def mark_killed(db: Database) -> None:
     for run in _select(db, "WHERE state = 'running'"):
         _mark_killed(run)
         save(db, run)
+
+
+def options_by_id(db: Database) -> dict[int, dict[str, Any]]:
+    return {id: json.loads(options) for id, options in db.execute("SELECT id, options FROM runs")}
 
 
 def has_earlier(db: Database, run: Run) -> bool:

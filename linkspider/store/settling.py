@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from linkspider.core import urls
 from linkspider.core.records import UNLINKED
+from linkspider.core.verdicts import OF_URLS
 from linkspider.store.database import Database
 from linkspider.store.results import IS_DUE, IS_PAGE
 
 _SILENT_HOSTS = 5
-_VERDICTS = ("ok", "broken", "unverified", "skipped")
 _OF_FINDINGS = ("warnings", "ignored", "new", "fixed", "missing_fragments")
-NO_COUNTS = dict.fromkeys(("urls", "pages", "links", *_VERDICTS, *_OF_FINDINGS, "pending"), 0)
+NO_COUNTS = dict.fromkeys(("urls", "pages", "links", *OF_URLS, *_OF_FINDINGS, "pending"), 0)
 
 
 def network_looks_down(db: Database, run_id: int) -> bool:
@@ -52,6 +52,12 @@ def limits_hit(db: Database, run_id: int, max_depth: int | None, out_of_pages: b
     return [name for name, was_hit in hit.items() if was_hit]
 
 
+def has_unread_pdfs(db: Database, run_id: int) -> bool:
+    query = """SELECT 1 FROM results WHERE run_id = ? AND followable AND verdict = 'ok'
+               AND content_type = 'application/pdf' AND content_id IS NULL"""
+    return db.execute(query, (run_id,)).fetchone() is not None
+
+
 def can_tell_orphans(db: Database, run_id: int) -> bool:
     """Whether a page that no clicks lead to is really so, and not behind one that we left."""
     if not db.execute("SELECT 1 FROM listings WHERE run_id = ?", (run_id,)).fetchone():
@@ -76,7 +82,7 @@ def counts(db: Database, run_id: int) -> dict[str, int]:
             WHERE run_id = ? AND followed IS NOT NULL""",
         (run_id,),
     )
-    settled = {verdict: by_verdict.get(verdict, 0) for verdict in _VERDICTS}
+    settled = {verdict: by_verdict.get(verdict, 0) for verdict in OF_URLS}
     total = sum(settled.values())
     pending = sum(by_verdict.values()) - total
     return (

@@ -10,7 +10,7 @@ import shutil
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from linkspider.core.errors import LinkspiderError
+from linkspider.core.errors import LinkspiderError, needs_extra
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser as Chromium
@@ -36,7 +36,7 @@ def program() -> str | None:
 def lack() -> str | None:
     """What must be installed first."""
     if find_spec("playwright") is None:
-        return "render needs Playwright: install linkspider with its [render] extra"
+        return needs_extra("render", "render")
     if program() is None:
         return "render needs Chromium or Chrome on PATH: on Debian, run apt install chromium"
     return None

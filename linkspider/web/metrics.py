@@ -10,11 +10,12 @@ from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 
 from linkspider.core import histograms
+from linkspider.core.verdicts import OF_URLS
 from linkspider.reports import prometheus
 from linkspider.web.sites import Found, Sites
 from linkspider.web.tickets import WAITING
 
-_VERDICTS = ("ok", "broken", "unverified", "skipped", "pending")
+_VERDICTS = (*OF_URLS, "pending")
 _FAMILIES = {
     "running": ("gauge", "Whether an audit of the site is under way."),
     "waiting": ("gauge", "Whether one waits for its turn."),
