@@ -3,7 +3,9 @@
 import json
 import pickle
 import re
+import resource
 import signal
+from functools import partial
 from itertools import pairwise
 from threading import Event
 
@@ -259,9 +261,10 @@ def test_slow_audit_leaves_room_for_another(serve, audit, redis, tmp_path):
     gate = Event()
     slow = serve({"/": lambda request: gate.wait(60) and links(*(f"/{n}" for n in range(9)))})
     slow.pages |= {f"/{n}": HANG for n in range(9)}
-    quick = serve(
-        {"/": lambda request: until(lambda: len(slow.asked) > 2) and links("/a"), "/a": ""}
-    )
+    quick = serve({"/": lambda request: until(lambda: len(slow.asked) > 2) and links("/a")})
+    # Counted while both run: once the quick one has ended, the slow one may have all the room.
+    beside = []
+    quick.pages["/a"] = lambda request: beside.append(len(slow.asked)) or ""
     redis.workers(1, "--concurrency=4")
     audit.start(slow.url, redis=redis.url, workers=0, per_host=9, timeout="10m")
     (tmp_path / "other").mkdir()
@@ -269,4 +272,14 @@ def test_slow_audit_leaves_room_for_another(serve, audit, redis, tmp_path):
     process = other.start(quick.url, redis=redis.url, workers=0)
     until(lambda: quick.asked["/"])
     gate.set()
-    assert (other.finish(process).code, len(slow.asked)) == (0, 3)
+    assert (other.finish(process).code, beside) == (0, [3])
+
+
+def test_a_worker_with_few_file_descriptors_takes_less(serve, elsewhere, audit, redis):
+    others = [elsewhere({"/": ""}) for _ in range(60)]
+    site = serve({"/": links(*(other.url for other in others))})
+    few = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (45, 45))
+    worker = audit.spawn("linkspider", "worker", f"--redis={redis.url}", preexec_fn=few)
+    assert "so concurrency is 5" in worker.stderr.readline()
+    result = audit(site.url, redis=redis.url, workers=0)
+    assert (result.code, result.run["counts"]["ok"]) == (0, 61)

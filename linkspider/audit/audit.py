@@ -10,6 +10,7 @@ import os
 import socket
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from linkspider.audit import conclusion, preflight
@@ -18,6 +19,7 @@ from linkspider.audit.notifier import Notifier
 from linkspider.audit.policy import Policy
 from linkspider.core import urls
 from linkspider.core.errors import LinkspiderError
+from linkspider.fetch import open_files
 from linkspider.frontier.gate import Throttle
 from linkspider.frontier.seen import Seen
 from linkspider.local.selection import Local
@@ -36,7 +38,8 @@ class Audit:
 
     def __init__(self, options: Options) -> None:
         """Raises LinkspiderError, before any request, if the audit cannot run."""
-        options, shortage = preflight.fit_to_open_files(options)
+        concurrency, shortage = open_files.fit(options.concurrency)
+        options = replace(options, concurrency=concurrency)
         preflight.check_paths(options)
         self.options = options
         self.setup = preflight.setup(options)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import random
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
 from linkspider.audit import manners, reuse
+from linkspider.audit.clearance import Clearance
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Answer, Step
 from linkspider.audit.meter import Meter
@@ -18,13 +18,13 @@ from linkspider.audit.policy import Policy
 from linkspider.audit.rendering import Rendering
 from linkspider.audit.session import Session
 from linkspider.audit.tasks import Tasks
-from linkspider.core import retries, urls, verdicts
+from linkspider.core import retries, verdicts
 from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import Fault, Kind, Task, Visit
 from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.frontier.dispatch import Dispatcher
 from linkspider.frontier.gate import Host
-from linkspider.frontier.jobs import BROWSER, CHECKS, Job
+from linkspider.frontier.jobs import CHECKS, Job
 from linkspider.store.results import Earlier, Results
 
 # Settling URLs that need no request must not keep the event loop from those in flight.
@@ -43,19 +43,15 @@ class Fetching:
         session: Session,
         rendering: Rendering,
         tasks: Tasks,
-        settle: Callable[[Job, Answer], None],
+        clearance: Clearance,
     ) -> None:
-        """`settle` takes each job that is answered with no further request."""
         self._policy, self._dispatcher, self._frontier = policy, dispatcher, dispatcher.frontier
-        self._results, self._settle = results, settle
+        self._results, self._tasks, self._clearance = results, tasks, clearance
         self._origins, self._outages, self._meter = origins, outages, meter
-        self._reuse = reuse.Reuse(policy, results)
         self._session, self._rendering = session, rendering
-        self._tasks = tasks
         self._conditional: dict[int, Earlier] = {}  # by ticket
         self._tickets = count(1)
         self._out: dict[int, Job] = {}  # by ticket
-        self._last_try: dict[Job, Answer] = {}  # of those that wait to retry
         self.cookies = Cookies()
         self.taken: set[int] = set()  # URLs that have left their lane, and have no answer yet
         self.is_seeding = True
@@ -69,7 +65,7 @@ class Fetching:
                 return None
             host, item = taken
             job = item if isinstance(item, Job) else self._job(*item)
-            if job and self._may_ask(host, job, now):
+            if job and self._clearance.grants(host, job, now, self.is_seeding):
                 self._dispatcher.start(host, job, now)
                 return self._task(job)
         self.was_cut_short = True
@@ -119,7 +115,7 @@ class Fetching:
         if retries.may_pass(visit) and (
             job.attempts < tries or (is_excused and self._outages.excuses(job))
         ):
-            self._last_try[job] = answer
+            job.last_try = (visit, outcome)
             self.release(job)
             self._frontier.defer(
                 job, time.monotonic() + retries.backoff(job.attempts, random.random())
@@ -140,61 +136,10 @@ class Fetching:
         self.taken.add(url_id)
         return Job(Kind.LINK, url, url_id, layer, queued)
 
-    def _may_ask(self, host: Host, job: Job, now: float) -> bool:
-        """If not, the job has been settled or parked."""
-        if job.host in ("", BROWSER) or (
-            isinstance(job, Step) and job.is_pulse and not host.given_up
-        ):
-            return True
-        if cached := self._rendering.answer_for(job) or self._reuse.cached(job):
-            self._settle(job, cached)
-            return False
-        if host.given_up:
-            reason, detail = host.given_up
-            outcome = Outcome(Verdict.UNVERIFIED, Reason(reason), f"not asked: {detail}")
-            last = self._last_try.pop(job, None)
-            if last and last.outcome.verdict is Verdict.BROKEN:  # its retries were never made
-                last = last._replace(outcome=outcome._replace(detail=detail))
-            self._settle(job, last or Answer.unasked(job.url, outcome))
-            return False
-        if self._outages.holds(job.host) or self._session.holds(job) or self._rendering.holds(job):
-            self._frontier.park(job)
-            return False
-        origin = self._origins.get(urls.origin(job.url))
-        if job.kind is not Kind.ROBOTS and self._policy.obeys_robots(job.host):
-            if origin.robots is None:
-                return self._wait_for(Kind.ROBOTS, job)
-            if (failure := origin.robots.failure) and self._outages.robots_failed(
-                urls.origin(job.url), failure
-            ):
-                self._frontier.park(job)
-                return False
-            if job.kind is not Kind.LOGIN and (objection := origin.robots.objection(job.url)):
-                self._last_try.pop(job, None)
-                self._settle(
-                    job, Answer.unasked(job.url, verdicts.skipped(Reason.ROBOTS, objection))
-                )
-                return False
-            if (delay := origin.robots.crawl_delay) > host.pace.delay:
-                host.pace = host.pace._replace(delay=delay)
-                host.rest(now)  # from the request for robots.txt
-                self._frontier.push_urgent(job)
-                return False
-        is_link = job.kind is Kind.LINK and not (isinstance(job, Step) and job.keeps_body)
-        wants_probe = is_link and not origin.probed and not self.is_seeding
-        if wants_probe and self._policy.is_internal(job.host):
-            return self._wait_for(Kind.PROBE, job)
-        return True
-
-    def _wait_for(self, kind: Kind, job: Job) -> bool:
-        self._frontier.park(job)
-        self._origins.learn(kind, job.url)
-        return False
-
     def _task(self, job: Job) -> Task:
         ticket = next(self._tickets)
         self._out[ticket] = job
-        self._last_try.pop(job, None)
+        job.last_try = None
         task, earlier = self._tasks.make(ticket, job, self._jar(job), self.is_seeding)
         if earlier:
             self._conditional[ticket] = earlier

@@ -7,7 +7,6 @@ from linkspider.audit.policy import Policy
 from linkspider.core import limits, packing
 from linkspider.core.records import PAGE_FORMATS, UNLINKED, Leads
 from linkspider.core.routes import Route
-from linkspider.core.sessions import is_sign_out_text
 from linkspider.frontier.lanes import Lane
 from linkspider.frontier.seen import Seen
 from linkspider.store.contents import Contents
@@ -26,16 +25,17 @@ class Following:
         contents: Contents,
         due: Lane,
     ) -> None:
-        self._options, self._seen, self._door = policy.options, seen, door
+        self._policy, self._seen, self._door = policy, seen, door
         self._results, self._contents, self.due = results, contents, due
-        self._policy, self.pages = policy, 0
+        self.pages = 0
         # Documents deeper than this wait. The seeds wait until the scope is known, and under
         # max_pages each layer waits until it is whole, so that it can be cut in URL order.
         self._open_depth = -1
 
     @property
     def is_out_of_pages(self) -> bool:
-        return self._options.max_pages is not None and self.pages >= self._options.max_pages
+        most = self._policy.options.max_pages
+        return most is not None and self.pages >= most
 
     def follow(self, url_id: int, leads: Leads | None = None) -> None:
         """Safe to repeat. `leads` spares reading them back from the store."""
@@ -48,7 +48,7 @@ class Following:
             if route.hops < limits.REDIRECTS:
                 self._door.admit_one(onward.location, route.redirected())
             return
-        depth, max_depth = onward.depth, self._options.max_depth
+        depth, max_depth = onward.depth, self._policy.options.max_depth
         if depth > self._open_depth or (max_depth is not None and depth > max_depth):
             return
         if not onward.was_followed and onward.format in PAGE_FORMATS:
@@ -56,14 +56,11 @@ class Following:
                 return
             self.pages += 1
         self._results.mark_followed(url_id, depth)
-        if self._policy.has_session and onward.content_id is not None:
-            links = self._contents.links(onward.content_id)
-            self._policy.sign_outs |= {
-                link.url for link in links if is_sign_out_text(link.text) and link.url != onward.url
-            }
-        if leads is None:
+        if leads is None or self._policy.has_session:
             assert onward.content_id is not None
-            leads = packing.leads(onward.url, self._contents.links(onward.content_id))
+            links = self._contents.links(onward.content_id)
+            self._policy.note_sign_outs(onward.url, links)
+            leads = leads or packing.leads(onward.url, links)
         self._admit(leads, Route(depth + 1, False, onward.url, url_id))
 
     def follow_some(self) -> None:
@@ -74,7 +71,7 @@ class Following:
 
     def open_next_layer(self) -> bool:
         """Call when nothing else is left to do. Says whether anything has become due."""
-        if self._options.max_pages is None:
+        if self._policy.options.max_pages is None:
             if self._open_depth >= 0:
                 return False
             self._open_depth, waiting = 2 * UNLINKED, self._results.due()
@@ -87,7 +84,7 @@ class Following:
 
     def _admit(self, leads: Leads, route: Route) -> None:
         claims = self._seen.claims(leads.targets)
-        if self._options.nofollow == "respect":
+        if self._policy.options.nofollow == "respect":
             marked = {url: claims.pop(url) for url in leads.nofollow}
             self._door.admit(marked, route._replace(nofollow=True))
         self._door.admit(claims, route, leads.grows)

@@ -23,10 +23,8 @@ class Notifier:
         logging.getLogger("urllib3").setLevel(logging.CRITICAL)
         self._targets: dict[str, tuple[str, Any]] = {}
         for number, url in enumerate(urls, 1):
-            name, target = (
-                f"notify URL {number} ({url.partition('://')[0][:20]})",
-                apprise.Apprise(),
-            )
+            name = f"notify URL {number} ({url.partition('://')[0][:20]})"
+            target = apprise.Apprise()
             if "://" not in url or not target.add(url):
                 raise UsageError(f"notify: URL {number} is not one that Apprise understands")
             # The key is stored, so it comes from the form that has no secrets.

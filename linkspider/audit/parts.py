@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from linkspider.audit.clearance import Clearance
 from linkspider.audit.door import Door
 from linkspider.audit.errands import Answer
 from linkspider.audit.fetching import Fetching
@@ -15,6 +16,7 @@ from linkspider.audit.outages import Outages
 from linkspider.audit.policy import Policy
 from linkspider.audit.recording import Recording
 from linkspider.audit.rendering import Rendering
+from linkspider.audit.reuse import Reuse
 from linkspider.audit.session import Session
 from linkspider.audit.tasks import Tasks
 from linkspider.frontier.dispatch import Dispatcher
@@ -63,7 +65,18 @@ class Parts:
         self.meter = Meter(run.facts)
         self.session = Session(policy, self.frontier, settle, stop)
         self.rendering = Rendering(policy, self.frontier, settle)
-        self.tasks = Tasks(policy, self.results, self.origins, self.session, self.rendering)
+        reuse = Reuse(policy, self.results)
+        clearance = Clearance(
+            policy,
+            self.frontier,
+            self.origins,
+            self.outages,
+            self.session,
+            self.rendering,
+            reuse,
+            settle,
+        )
+        self.tasks = Tasks(policy, reuse, self.origins, self.session, self.rendering)
         self.fetching = Fetching(
             policy,
             self.dispatcher,
@@ -74,7 +87,7 @@ class Parts:
             self.session,
             self.rendering,
             self.tasks,
-            settle,
+            clearance,
         )
 
     def _ask_again(self, url_ids: Iterable[int]) -> None:

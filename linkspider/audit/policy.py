@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from linkspider import extract
 from linkspider.core import addresses, sessions, urls
-from linkspider.core.records import Reach, Read, Setup, Visit
+from linkspider.core.records import Link, Reach, Read, Setup, Visit
 from linkspider.core.rewrites import Rewrite
 from linkspider.core.scope import Scope
 from linkspider.core.verdicts import Outcome, Reason, Verdict, skipped
@@ -151,6 +151,11 @@ class Policy:
         return (
             Reach.PRIVATE if self.options.private == "auto" and seeds_are_private else Reach.PUBLIC
         )
+
+    def note_sign_outs(self, page: str, links: list[Link]) -> None:
+        if self.has_session:
+            by_text = {link.url for link in links if sessions.is_sign_out_text(link.text)}
+            self.sign_outs |= by_text - {page}
 
     def note_cookie(self, host: str) -> None:
         if self.is_internal(host):

@@ -116,9 +116,9 @@ class Rendering:
             receiver(resource)
 
     def _remember(self, url: str, resource: Resource | None) -> None:
-        self._bytes += _size(resource) - (
-            _size(self._resources[url]) if url in self._resources else 0
-        )
+        if url in self._resources:
+            self._bytes -= _size(self._resources[url])
+        self._bytes += _size(resource)
         self._resources[url] = resource
         while self._bytes > limits.RESOURCE_CACHE_BYTES:
             self._bytes -= _size(self._resources.popitem(last=False)[1])

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from linkspider.audit import reuse
 from linkspider.audit.cookies import Cookies
 from linkspider.audit.errands import Step
 from linkspider.audit.headers import Headers
 from linkspider.audit.origins import Origins
 from linkspider.audit.policy import Policy
 from linkspider.audit.rendering import Rendering
+from linkspider.audit.reuse import Reuse, conditions
 from linkspider.audit.session import Session
 from linkspider.core import urls
 from linkspider.core.records import Keep, Kind, Read, Task
 from linkspider.frontier.jobs import Job
-from linkspider.store.results import Earlier, Results
+from linkspider.store.results import Earlier
 
 _PLAIN = Step(Kind.LINK, urls.FILE)
 
@@ -22,7 +22,7 @@ class Tasks:
     def __init__(
         self,
         policy: Policy,
-        results: Results,
+        reuse: Reuse,
         origins: Origins,
         session: Session,
         rendering: Rendering,
@@ -30,7 +30,7 @@ class Tasks:
         self._policy, self._origins = policy, origins
         self._session, self._rendering = session, rendering
         self._headers = Headers(policy.options)
-        self._reuse = reuse.Reuse(policy, results)
+        self._reuse = reuse
         self.reads_sitemaps = False
 
     def make(
@@ -48,20 +48,17 @@ class Tasks:
         else:
             read = Read.STATUS if step.is_pulse or kind is Kind.LOGIN else Read.LINKS
             sign, sitemaps = kind in (Kind.PROBE, Kind.RENDER), kind is Kind.SITEMAP
-        keep = (
-            Keep.ANY
-            if step.keeps_body
-            else Keep.PAGE
-            if self._rendering.wants(job)
-            else Keep.NOTHING
-        )
+        if step.keeps_body:
+            keep = Keep.ANY
+        else:
+            keep = Keep.PAGE if self._rendering.wants(job) else Keep.NOTHING
         headers = self._headers.of(url, jar, step.headers)
         # That a page is unchanged says nothing of what its scripts will make.
         earlier = (
             None if keep is Keep.PAGE else self._reuse.to_revalidate(job, needs_signature=sign)
         )
         if earlier:
-            headers += reuse.conditions(earlier)
+            headers += conditions(earlier)
         task = Task(
             ticket, kind, url, read, policy.reach(job.host), headers, sitemaps, sign,
             policy.rewrite, policy.setup.documents, keep, self._session.form.password_field,

@@ -8,6 +8,7 @@ walked from its first URL with cookies of its own, one at a time for each host.
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import islice
 
 from linkspider.audit import errands
 from linkspider.audit.cookies import Cookies
@@ -27,7 +28,7 @@ class Walks:
     def start(self) -> bool:
         """Call when nothing is in flight. Says whether there were any."""
         by_host: dict[str, list[tuple[int, str]]] = defaultdict(list)
-        for _, (url_id, url) in zip(range(_AT_ONCE), self._parts.chains.to_walk(), strict=False):
+        for url_id, url in islice(self._parts.chains.to_walk(), _AT_ONCE):
             by_host[urls.host(url)].append((url_id, url))
         for starts in by_host.values():
             errands.advance(self._walk_each(starts), self._parts.frontier)

@@ -13,7 +13,7 @@ from linkspider import __version__
 from linkspider.cluster import connection, keys, messages
 from linkspider.cluster.connection import Trouble
 from linkspider.cluster.crew import Crew
-from linkspider.cluster.leases import Leases
+from linkspider.cluster.leases import Lease, Leases
 from linkspider.cluster.messages import Garbage, Posting
 from linkspider.cluster.opinions import Opinions
 from linkspider.cluster.pantry import Shelves
@@ -44,7 +44,7 @@ class Coordinator:
         # Each process of a resumed run has keys of its own, as its lease numbers start again.
         self._posting = Posting(secrets.token_hex(8), run, __version__, messages.PROTOCOL)
         self._keys = keys.of(self._posting.id)
-        self._setup = messages.encode_setup(setup)
+        self._setup = messages.encode(setup)
         self._supply, self._shelves = supply, Shelves(self._posting.id)
         self._leases = Leases(setup.timeout)
         self._redis = connection.connect(url, waits=False)
@@ -163,20 +163,15 @@ class Coordinator:
             await self._has_unsent.wait()
             self._has_unsent.clear()
             leases, self._leases.unsent = self._leases.unsent, []
-            items = [
-                messages.encode(
-                    (
-                        n.number,
-                        n.task,
-                        n.doubted if n.doubted and self._has_other(n.doubted) else None,
-                    )
-                )
-                for n in leases
-            ]
+            items = list(map(self._encode, leases))
             # After an error they may have arrived or not, so their leases are left to run out.
             with contextlib.suppress(*Trouble):
                 while items and not await self._redis.eval(keys.PUSH, 2, *self._keys[:2], *items):
                     await self._keep_alive()
+
+    def _encode(self, lease: Lease) -> bytes:
+        not_for = lease.doubted if lease.doubted and self._has_other(lease.doubted) else None
+        return messages.encode((lease.number, lease.task, not_for))
 
     async def _withdraw(self) -> None:
         with contextlib.suppress(*Trouble):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import socket
 from base64 import b64decode, b64encode
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import orjson
@@ -67,10 +67,6 @@ def worker_name(pid: int) -> str:
 
 def encode(value: object) -> bytes:
     return orjson.dumps(value, default=_plain)
-
-
-def encode_setup(setup: Setup) -> bytes:
-    return encode(asdict(setup))
 
 
 def decode_posting(data: bytes) -> Posting:

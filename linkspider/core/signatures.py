@@ -1,8 +1,7 @@
 """Comparing a page with its site's answer for a made-up path.
 
 A signature is "TEXT HEADING SHELL": hashes of the page's words with and without its own name, a
-hash of its heading where that
-says "not found", and a mark for a page that is only a shell for scripts.
+hash of its heading where that says "not found", and a mark for a mere shell for scripts.
 """
 
 from __future__ import annotations

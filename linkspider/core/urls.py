@@ -22,7 +22,7 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*(?=:)")
 _MISTYPED = re.compile(
     r"(?=.*t)[htps]{3,7}|(?:[^sx]?http|.ttp|h.tp|ht.p|htt.|htt.p|ht.tp)s?|https?."
 )
-_REAL_SCHEMES = frozenset({"http", "https"})
+_REAL_SCHEMES = ("http", "https")
 _OPAQUE_LENGTH = 200
 
 
@@ -65,7 +65,7 @@ def flaw(text: str) -> str | None:
     if (
         scheme is None
         or not URL.can_parse(text)
-        or (scheme[0] in ("http", "https") and not is_web(text))
+        or (scheme[0] in _REAL_SCHEMES and not is_web(text))
     ):
         return "not a valid URL"
     if scheme[0] not in _REAL_SCHEMES and _MISTYPED.fullmatch(scheme[0]):

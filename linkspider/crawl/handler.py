@@ -33,9 +33,8 @@ class Handler(BaseDownloadHandler):
                 k.decode("latin-1"): b", ".join(v).decode("latin-1")
                 for k, v in request.headers.items()
             }
-            headers = [pair for pair in headers if pair[0] not in request.headers] + list(
-                added.items()
-            )
+            kept = [pair for pair in headers if pair[0] not in request.headers]
+            headers = [*kept, *added.items()]
         started = time.monotonic()
         try:
             reply = await spider.fetcher_for(request).fetch(task, headers)

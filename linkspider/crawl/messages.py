@@ -14,6 +14,7 @@ from linkspider.fetch.connection import Reply
 from linkspider.fetch.faults import FetchFailed
 from linkspider.visit.reader import Reader
 
+TAKEN = "linkspider_taken"  # a worker's request holds its lease under this key
 _TASK, _REPLY, _ELAPSED = "linkspider_task", "linkspider_reply", "linkspider_elapsed"
 _VISIT, _HEADERS = "linkspider_visit", "linkspider_headers"
 

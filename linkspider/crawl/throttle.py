@@ -1,6 +1,6 @@
 """AutoThrottle, steering the gate in place of Scrapy's download slots.
 
-This is the only module that uses Scrapy's private names.
+It uses AutoThrottle's private names, and a test fails if they move.
 """
 
 from __future__ import annotations

@@ -44,19 +44,13 @@ def read(
         syntax, codec = syntax_of(task, headers, body), "utf-8"
         if syntax in (Syntax.XML, Syntax.XHTML) and len(body) > limits.XML_BYTES:
             body, cut = body[: limits.XML_BYTES], Cut.SIZE
-        if syntax not in (None, Syntax.PDF):
-            assert syntax is not None
+        if syntax is not None and syntax is not Syntax.PDF:
             text, codec = decode(task, headers, body, syntax)
         page = Page(url=task.url, headers=headers, body=body, text=text)
         document = _document(References(base or task.url, codec), syntax, page, bool(cut))
         # A page that will be rendered is checked then.
-        is_checked = task.read is Read.LINKS and task.keep is Keep.NOTHING and not cut
-        if (
-            document
-            and document.format is Format.HTML
-            and is_checked
-            and task.kind is not Kind.PROBE
-        ):
+        is_final = task.keep is Keep.NOTHING and task.kind is not Kind.PROBE and not cut
+        if document and document.format is Format.HTML and task.read is Read.LINKS and is_final:
             document.problems = plugged.problems(page)
     if document and cut and document.format is not Format.OTHER:
         document.cut, document.anchors = cut, None

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from linkspider.core import urls
-from linkspider.core.records import Kind
+from linkspider.core.records import Kind, Visit
+from linkspider.core.verdicts import Outcome
 
 # The layer of work that holds up no other: external checks, retries and errands.
 CHECKS = -1
@@ -22,6 +23,7 @@ class Job:
     queued: float | None = None  # when it joined its lane
     attempts: int = 0
     started: float = 0.0
+    last_try: tuple[Visit, Outcome] | None = None  # while it waits to retry
     host: str = field(init=False)
 
     def __post_init__(self) -> None:

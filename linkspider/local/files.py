@@ -18,10 +18,9 @@ class Files:
     def visit(self, task: Task) -> Visit:
         tree, path = self.tree, path_of(task.url)
         if not tree.has(path):
-            other = tree.in_other_case(path)
-            detail = "there is no such file" + f'; the letter case of "{other}" differs' * bool(
-                other
-            )
+            detail = "there is no such file"
+            if other := tree.in_other_case(path):
+                detail += f'; the letter case of "{other}" differs'
             return Visit(task.ticket, task.url, fault=Fault.NO_SUCH_FILE, detail=detail)
         if tree.leaves(path):
             detail = "a symbolic link that leads out of the folders given"

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from linkspider.core.errors import UsageError
-from linkspider.options import tables, textfile
+from linkspider.core.ignores import Ignore
+from linkspider.options import tables, textfile, values
 from linkspider.options.definition import SPECS
 
 DEFAULT_PATH = Path("linkspider.toml")
@@ -27,6 +28,21 @@ class Config:
         """Those that apply, the stronger last, each with how a message names it."""
         own = [(f"{self.path}: sites.{site}", self.sites[site])] if site in self.sites else []
         return [(str(self.path), self.top), *own]
+
+    def rules(self, site: str) -> tuple[dict[str, tables.HostRule], tuple[Ignore, ...]]:
+        """The [hosts."name"] and [[ignore]] tables that apply."""
+        rules, ignores = [], []
+        with values.relative_to(self.path.absolute().parent):
+            for where, section in self.sections(site):
+                hosts, entries = section.get("hosts", {}), section.get("ignore", [])
+                if not isinstance(hosts, dict) or not isinstance(entries, list):
+                    hint = 'write a host as [hosts."name"], and an entry to ignore as [[ignore]]'
+                    raise UsageError(f"{where}: {hint}")
+                for name, table in hosts.items():
+                    rules.append(tables.host_rule(name, table, f"{where}: hosts.{name}"))
+                for number, table in enumerate(entries, 1):
+                    ignores.append(tables.ignore(table, f"{where}: ignore entry {number}"))
+        return dict(rules), tuple(ignores)
 
 
 def read(chosen: Path | None) -> Config:

@@ -45,22 +45,9 @@ def load(
         raise UsageError("render works on a site; serve the folder, and audit its URL")
     if options.workers > 1 and not options.redis:
         raise UsageError("workers: they get their work through Redis, so name one with redis=URL")
-    hosts: dict[str, tables.HostRule] = {}
-    ignores = []
-    with values.relative_to(file.path.absolute().parent):
-        for where, section in file.sections(site):
-            if not isinstance(section.get("hosts", {}), dict) or not isinstance(
-                section.get("ignore", []), list
-            ):
-                raise UsageError(
-                    f'{where}: write a host as [hosts."name"], and an entry to ignore as [[ignore]]'
-                )
-            for name, table in section.get("hosts", {}).items():
-                hosts.update([tables.host_rule(name, table, f"{where}: hosts.{name}")])
-            for number, table in enumerate(section.get("ignore", []), 1):
-                ignores.append(tables.ignore(table, f"{where}: ignore entry {number}"))
+    hosts, ignores = file.rules(site)
     db = options.db if "db" in chosen else store_of(site)
-    return replace(options, site=site, db=db, hosts=hosts, ignore=tuple(ignores))
+    return replace(options, site=site, db=db, hosts=hosts, ignore=ignores)
 
 
 def as_arguments(given: Mapping[str, object]) -> dict[str, object]:

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
+from linkspider.local.tree import MEDIA_TYPES
 from linkspider.options import seed_lists, values
 
 _BARE_HOST = re.compile(r"(?:[^/@]*@)?(?P<name>\[[^]]*]|[^/:?#]+)(?P<port>:\d+)?(?:[/?#]|$)")
 
-_READABLE = (".html", ".htm", ".xhtml", ".md", ".markdown", ".css", ".svg", ".pdf")
+_READABLE = tuple(MEDIA_TYPES)
 
 
 @dataclass(frozen=True)

@@ -58,13 +58,9 @@ def ignore(table: object, where: str) -> Ignore:
 
 def as_texts(value: object) -> list[str]:
     """A TOML value as the texts that flags would give. A table stands for "Name: value" lines."""
-    items = (
-        list(value.values())
-        if isinstance(value, dict)
-        else value
-        if isinstance(value, list)
-        else [value]
-    )
+    items = value if isinstance(value, list) else [value]
+    if isinstance(value, dict):
+        items = list(value.values())
     if any(isinstance(item, dict | list) for item in items):
         raise ValueError("expected a text or a list of texts, as in name = ['a', 'b']")
     if isinstance(value, dict):

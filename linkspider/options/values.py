@@ -97,22 +97,17 @@ def domain(text: str) -> str:
     return urls.host(url)
 
 
-def sitemap(text: str) -> str:
-    from linkspider.core import urls
-
-    if text.lower() in ("auto", "off"):
-        return text.lower()
-    if (url := urls.parse(text)) and url.startswith(urls.WEB):
-        return url
-    raise ValueError(f"expected auto, off or a whole URL, not {urls.without_userinfo(text)!r}")
-
-
-def url(text: str) -> str:
+def url(text: str, expected: str = "a whole URL") -> str:
     from linkspider.core import urls
 
     if (parsed := urls.parse(text)) and parsed.startswith(urls.WEB):
         return parsed
-    raise ValueError(f"expected a whole URL, not {urls.without_userinfo(text)!r}")
+    raise ValueError(f"expected {expected}, not {urls.without_userinfo(text)!r}")
+
+
+def sitemap(text: str) -> str:
+    is_word = text.lower() in ("auto", "off")
+    return text.lower() if is_word else url(text, "auto, off or a whole URL")
 
 
 def folder_url(text: str) -> str:

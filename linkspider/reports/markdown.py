@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from linkspider.core.records import PDF_LINK
 from linkspider.core.verdicts import Verdict
@@ -33,10 +34,7 @@ def render(view: RunView) -> Iterator[str]:
         )
         for verdict, most in _MOST.items()
     ]
-    fixed = (
-        f"- {_code(view.shown(record['url']))}\n"
-        for record, _ in zip(view.fixed(), range(_FIXED), strict=False)
-    )
+    fixed = (f"- {_code(view.shown(record['url']))}\n" for record in islice(view.fixed(), _FIXED))
     for title, total, items in [*sections, ("Fixed", run.counts["fixed"], fixed)]:
         if not total:
             continue

@@ -66,9 +66,10 @@ def headline(view: RunView) -> str:
             n for verdict, _, _, is_new, n in view.tally() if is_new and verdict == Verdict.BROKEN
         )
         parts[0] += f" ({new:,} new)"
-    parts += [f"{unverified:,} unverified"] * bool(unverified) + [
-        count(warnings, "warning")
-    ] * bool(warnings)
+    if unverified:
+        parts.append(f"{unverified:,} unverified")
+    if warnings:
+        parts.append(count(warnings, "warning"))
     return ", ".join(parts)
 
 
@@ -99,9 +100,8 @@ def checked(run: Run) -> str:
 
 
 def remarks(run: Run) -> list[str]:
-    limits = [f"Pages were left unread because of {' and '.join(run.limits_hit)}."] * bool(
-        run.limits_hit
-    )
+    bounds = " and ".join(run.limits_hit)
+    limits = [f"Pages were left unread because of {bounds}."] if bounds else []
     return [*limits, *run.facts.get("remarks", ()), *run.facts.get("ignore_remarks", ())]
 
 
@@ -158,10 +158,8 @@ class _Summary:
         run, counts = self._run, self._run.counts
         if counts.get("pages"):
             scope = run.facts.get("scope", [])
-            names = ", ".join(
-                map(self._view.shown, scope[:3])
-            ) + f" and {len(scope) - 3:,} more" * (len(scope) > 3)
-            yield f"Scope: {plain(names)}"
+            names = plain(", ".join(map(self._view.shown, scope[:3])))
+            yield f"Scope: {names}" + (f" and {len(scope) - 3:,} more" if scope[3:] else "")
         if counts["urls"]:
             yield checked(run)
         yield from map(plain, remarks(run))

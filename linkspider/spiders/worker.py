@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_TAKEN = "linkspider_taken"
 _TIDY_SECONDS = 5.0
 
 
@@ -89,12 +88,12 @@ class WorkerSpider(Spider):
 
     def request_for(self, taken: Taken) -> Request:
         request = messages.to_request(taken.task, self.parse_visit, self.parse_fault)
-        request.meta[_TAKEN] = taken
+        request.meta[messages.TAKEN] = taken
         return request
 
     def fetcher_for(self, request: Request) -> Fetcher:
         """One for each audit, so that no two share a connection or an authority."""
-        desk = request.meta[_TAKEN].desk
+        desk = request.meta[messages.TAKEN].desk
         if desk.posting.id not in self._fetchers:
             supply = partial(self._postbox.supply, desk)
             self._fetchers[desk.posting.id] = Fetcher(desk.setup, self.options.concurrency, supply)
@@ -106,16 +105,16 @@ class WorkerSpider(Spider):
     async def parse_visit(self, response: Response) -> None:
         try:
             visit = await messages.VisitExtractor().extract_visit(response, self._reader)
-            self._answer(response.meta[_TAKEN], visit)
+            self._answer(response.meta[messages.TAKEN], visit)
         except Exception as error:
-            self._fail(response.meta[_TAKEN], error)
+            self._fail(response.meta[messages.TAKEN], error)
 
     def parse_fault(self, failure: Failure) -> None:
         request, error = failure.request, failure.value  # type: ignore[attr-defined]
         if isinstance(error, FetchFailed) and error.fault is not Fault.EXHAUSTED:
-            self._answer(request.meta[_TAKEN], messages.failed_visit(request, error))
+            self._answer(request.meta[messages.TAKEN], messages.failed_visit(request, error))
         else:
-            self._fail(request.meta[_TAKEN], error)
+            self._fail(request.meta[messages.TAKEN], error)
 
     def _answer(self, taken: Taken, visit: Visit) -> None:
         logger.debug(

@@ -113,12 +113,8 @@ def has_earlier(db: Database, run: Run) -> bool:
 
 
 def _mark_killed(run: Run) -> None:
-    run.state, run.reason, run.detail, run.finished = (
-        "incomplete",
-        "interrupted",
-        _KILLED,
-        run.active,
-    )
+    run.state, run.reason = "incomplete", "interrupted"
+    run.detail, run.finished = _KILLED, run.active
 
 
 def _select(db: Database, clause: str, *parameters: object) -> list[Run]:

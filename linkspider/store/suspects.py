@@ -60,18 +60,7 @@ class Suspects:
             yield from self._orphans()
 
     def _from_results(self) -> Iterator[Suspect]:
-        for (
-            url,
-            url_id,
-            internal,
-            is_seed,
-            verdict,
-            reason,
-            detail,
-            status,
-            chain,
-            signature,
-        ) in self._db.execute(
+        rows = self._db.execute(
             """SELECT url, r.url_id, r.internal, r.depth = 0 AND r.hops = 0, r.verdict, r.reason,
                       r.detail, r.status, r.chain, coalesce(f.signature, r.signature)
                FROM results r JOIN urls ON id = r.url_id
@@ -79,7 +68,9 @@ class Suspects:
                WHERE r.run_id = ? AND (r.verdict IN ('broken', 'unverified') OR r.verdict = 'ok'
                    AND (r.status BETWEEN 301 AND 308 OR r.signature IS NOT NULL))""",
             (self._run,),
-        ):
+        )
+        for url, url_id, internal, is_seed, verdict, reason, detail, status, *more in rows:
+            chain, signature = more
             hops = [Hop(url, status), *map(Hop._make, json.loads(chain or "[]"))]
             found = Suspect(url, url_id, internal, verdict, reason, hops[-1].status, detail, chain)
             if verdict in FAILED:
@@ -104,9 +95,8 @@ class Suspects:
         if error_page is None or first == location or redirects.is_home(urls.path(first), root):
             return None
         if location is not None:
-            leads_there = last.partition("?")[0] == location and urls.path(first).rstrip(
-                "/"
-            ) != urls.path(last).rstrip("/")
+            has_moved = urls.path(first).rstrip("/") != urls.path(last).rstrip("/")
+            leads_there = has_moved and last.partition("?")[0] == location
             return "redirects to where the site sends a made-up path" if leads_there else None
         if signature and Signature.parse(signature).matches(error_page):
             return f"answers {hops[-1].status}, but with the site's page for a made-up path"

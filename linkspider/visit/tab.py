@@ -84,10 +84,8 @@ class Tab:
             state = await page.evaluate("__linkspider.state()")
             is_still = state == before and not state["timers"] and not state["isLoading"]
             is_overdue = time.monotonic() - self._active > patience
-            before, quiet = (
-                state,
-                quiet + 1 if (is_still or is_overdue) and not self._pending else 0,
-            )
+            quiet = quiet + 1 if (is_still or is_overdue) and not self._pending else 0
+            before = state
         return list(map(str, await page.evaluate("__linkspider.read()")))
 
     async def _answer(self, route: Route) -> None:

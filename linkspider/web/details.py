@@ -3,12 +3,13 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import orjson
-from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 
 from linkspider.options.values import nearest
@@ -21,10 +22,6 @@ from linkspider.web import models
 from linkspider.web.runs import Limit, Offset
 from linkspider.web.sites import Found, Sites
 
-Status = Annotated[int | None, Query(ge=100, le=999)]
-Search = Annotated[str | None, Query(max_length=2_000)]
-Order = Literal["asc", "desc"]
-
 _DEEPEST = 12
 _MEDIA_TYPES = {
     ".json": "application/json",
@@ -36,6 +33,25 @@ _MEDIA_TYPES = {
     ".sarif": "application/sarif+json",
     ".graphml": "application/graphml+xml",
 }
+
+
+@dataclass
+class _Browsing:
+    """The parameters that both lists take."""
+
+    status: Annotated[int | None, Query(ge=100, le=999)] = None
+    q: Annotated[str | None, Query(max_length=2_000)] = None
+    order: Literal["asc", "desc"] = "asc"
+    limit: Limit = 100
+    offset: Offset = 0
+
+    def select(self, verdict: str | None, sort: str, orders: Iterable[str]) -> Selection:
+        _check("sort", sort, orders)
+        is_descending = self.order == "desc"
+        return Selection(verdict, self.status, self.q, sort, is_descending, self.limit, self.offset)
+
+
+Browsing = Annotated[_Browsing, Depends()]
 
 
 def _one_of(names: Iterable[str]) -> Any:
@@ -56,17 +72,12 @@ def routes(sites: Sites) -> APIRouter:
     @router.get("/urls", response_model=models.Page[Result])
     def list_urls(
         id: str,
+        asked: Browsing,
         verdict: Literal["ok", "broken", "unverified", "skipped"] | None = None,
-        status: Status = None,
-        q: Search = None,
         sort: Annotated[str, _one_of(browsing.URL_ORDERS)] = "url",
-        order: Order = "asc",
-        limit: Limit = 100,
-        offset: Offset = 0,
     ) -> Record:
         """The URLs that have a verdict so far."""
-        _check("sort", sort, browsing.URL_ORDERS)
-        chosen = Selection(verdict, status, q, sort, order == "desc", limit, offset)
+        chosen = asked.select(verdict, sort, browsing.URL_ORDERS)
         with sites.run(id) as found:
             items, total = browsing.urls(found.db, found.view, chosen)
         return {"items": items, "total": total}
@@ -74,18 +85,13 @@ def routes(sites: Sites) -> APIRouter:
     @router.get("/findings", response_model=models.Page[models.Finding])
     def list_findings(
         id: str,
+        asked: Browsing,
         verdict: Literal["broken", "unverified", "warning"] | None = None,
-        status: Status = None,
-        q: Search = None,
         sort: Annotated[str, _one_of(browsing.FINDING_ORDERS)] = "url",
-        order: Order = "asc",
-        limit: Limit = 100,
-        offset: Offset = 0,
         sources: Limit = 100,
     ) -> Record:
         """Empty until the run has ended. `sources` is the most to list for each finding."""
-        _check("sort", sort, browsing.FINDING_ORDERS)
-        chosen = Selection(verdict, status, q, sort, order == "desc", limit, offset)
+        chosen = asked.select(verdict, sort, browsing.FINDING_ORDERS)
         with sites.run(id) as found:
             if not found.run.is_concluded:
                 return {"items": [], "total": 0}

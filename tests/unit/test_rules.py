@@ -1,16 +1,19 @@
 import asyncio
 import socket
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from linkspider.core import addresses, retries
-from linkspider.core.records import Reach
+from linkspider.core.records import Kind, Reach
 from linkspider.core.routes import Route
 from linkspider.core.scope import Scope
 from linkspider.fetch.resolver import Resolver
-from linkspider.frontier.gate import COOLDOWN_CAP, Host, Pace
+from linkspider.frontier.dispatch import Dispatcher
+from linkspider.frontier.gate import COOLDOWN_CAP, Gate, Host, Pace
+from linkspider.frontier.jobs import Job
 from linkspider.frontier.lanes import CHUNK, Lane
 
 
@@ -122,3 +125,14 @@ def test_missing_name_is_doubted_once_a_known_name_is_missing_too(monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
     assert asyncio.run(scenario()) == (socket.EAI_NONAME, socket.EAI_AGAIN)
+
+
+def test_the_dispatcher_keeps_to_the_total_by_itself():
+    """Scrapy's limit would hide a fault here, but workers have no such limit."""
+    gate = Gate(lambda host: Pace(4), SimpleNamespace(start_spacing=0.0))
+    dispatcher = Dispatcher(None, gate, lambda host: True, concurrency=6, reserved=0)
+    for n in range(20):
+        dispatcher.frontier.push_urgent(Job(Kind.LINK, f"http://h{n % 5}.test/{n}"))
+    while taken := dispatcher.take(1.0):
+        dispatcher.start(*taken, 1.0)
+    assert dispatcher.in_flight == 6

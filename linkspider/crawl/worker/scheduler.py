@@ -19,7 +19,7 @@ from linkspider.cluster.connection import Trouble
 from linkspider.cluster.leases import START_SECONDS
 from linkspider.cluster.postbox import Postbox
 from linkspider.core.records import Visit
-from linkspider.crawl import shortcuts
+from linkspider.crawl import messages, shortcuts
 from linkspider.crawl.worker.queue import LeaseQueue, Taken
 
 logger = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         return True  # a worker waits for the next audit
 
     def enqueue_request(self, request: Request) -> bool:
-        if "linkspider_taken" in request.meta:  # from a user's middleware
+        if messages.TAKEN in request.meta:  # from a user's middleware
             self._reissued.append(request)
         return True
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from scrapy.crawler import Crawler, CrawlerProcessBase
@@ -12,8 +14,11 @@ from scrapy.settings import BaseSettings
 from linkspider import children, memory, plugins
 from linkspider.cluster.metrics import Metrics
 from linkspider.crawl.addon import OWN_PROCESS
+from linkspider.fetch import open_files
 from linkspider.fetch.proxies import Proxies
 from linkspider.options import worker
+
+logger = logging.getLogger(__name__)
 
 
 class Start(NamedTuple):
@@ -28,6 +33,10 @@ def start(arguments: Mapping[str, object], settings: BaseSettings) -> Start:
     options = worker.load(arguments, settings.get("REDIS_URL"))
     if options.only:
         children.when_parent_ends(lambda: os._exit(0))
+    concurrency, shortage = open_files.fit(options.concurrency)
+    if shortage:
+        logger.warning("%s", shortage)
+    options = replace(options, concurrency=concurrency)
     plugins.installed()
     Proxies.here(None)
     connection.check(options.redis)
