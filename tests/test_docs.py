@@ -3,6 +3,7 @@
 import re
 
 from harness.audits import ROOT
+from harness.server import links
 
 from linkspider.core.verdicts import Reason
 from linkspider.options import SPECS, load
@@ -30,3 +31,16 @@ def test_config_example_loads(tmp_path, monkeypatch):
         (tmp_path / "docs.json",),
         {999},
     )
+
+
+def test_python_examples_run(serve, audit):
+    whole, streamed, *_ = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL
+    )
+
+    def run(example, site):
+        return audit.command("python", "-c", example.replace("https://example.com", site.url))
+
+    clean, faulty = serve({"/": ""}), serve({"/": links("/gone")})
+    assert run(whole, clean).code == 0
+    assert run(streamed, faulty).out == f"{faulty.url}/gone {faulty.url}/\n"

@@ -297,3 +297,12 @@ def test_a_markdown_heading_is_found_in_any_letter_case(audit):
     page = "# Café Menu\n[a](#Café-Menu) [b](b.md#TWO) [c](c.html#Three) [d](#Other)"
     write(audit.folder, {"d/a.md": page, "d/b.md": "## Two", "d/c.html": "<p id=three>"})
     assert found(audit("d")) == ["d/a.md:2 #Other", "d/a.md:2 c.html#Three"]
+
+
+def test_fix_says_what_it_could_not_see_or_replace(elsewhere, audit):
+    site = elsewhere({"/a": redirect("/new", 301), "/b": redirect("/new", 301), "/new": ""})
+    write(audit.folder / "docs", {"a.md": f"[a]({site.url}/a) [b]({site.url}/b?utm=1)"})
+    assert "--private check" in audit.command("linkspider", "fix", "docs").out
+    out = audit.command("linkspider", "fix", "docs", "--private=check", "--strip-params=utm").out
+    assert f"replace {site.url}/b with {site.url}/new by hand" in out
+    assert "--write would replace 1 link in 1 file" in out

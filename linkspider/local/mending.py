@@ -62,7 +62,8 @@ def mended(
     )
     if not is_sound or not changed:
         return source, 0, set(moves)
-    return result, len(changed), moves.keys() & {link.url for link in after}
+    replaced = {link.url for link in before} - {link.url for link in after}
+    return result, len(changed), moves.keys() - replaced
 
 
 def _with_safe_marks(url: str, kind: str) -> str:
