@@ -276,7 +276,14 @@ def test_reading_a_page_in_another_way_fixes_nothing(serve, audit, other, by_bas
     (audit.folder / "first.json").write_text(audit(site.url).text)
     baseline = {"baseline": "first.json"} if by_baseline else {}
     assert fixed(audit(site.url, **other, **baseline)) == []
-    assert changes(audit(site.url, **baseline)) == {"/gone?v=1": "known"}
+    assert changes(audit(site.url, **baseline)) == {"/gone?v=1": "known" if by_baseline else "new"}
+
+
+def test_the_order_of_stripped_parameters_is_no_change(serve, audit):
+    site = serve({"/": links("/gone")})
+    audit(site.url, strip_params="a,b")
+    site.pages["/"] = ""
+    assert fixed(audit(site.url, strip_params="b,a")) == ["/gone"]
 
 
 def test_a_run_without_the_browser_fixes_nothing_that_a_script_holds(serve, audit):

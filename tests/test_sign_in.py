@@ -230,3 +230,49 @@ def test_credentials_that_stop_working_part_way(serve, audit, wall, secret):
     result = audit(site.url, **secret)
     assert (result.code, result.run["reason"]) == (3, "login_failed")
     assert f"{next(iter(secret))} stopped working" in result.run["detail"]
+
+
+def members_only(serve, life):
+    """/app/ and its pages, for a cookie that lasts `life` requests. /pub/ is open to all."""
+    left = {"s=old": life, "s=new": 1_000}
+
+    def guarded(page):
+        def answer(request):
+            cookie = request.headers.get("cookie")
+            left[cookie] = left.get(cookie, 0) - 1
+            return page if left[cookie] >= 0 else redirect("/login")
+
+        return answer
+
+    pages = {"/app/": links("a", "b"), "/app/a": "", "/app/b": links("gone")}
+    return serve({"/login": "", "/pub/": "", **{path: guarded(pages[path]) for path in pages}})
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_public_seed_hides_no_lapse(serve, audit, order):
+    site = members_only(serve, life=1)
+    seeds = " ".join([f"{site.url}/app/", f"{site.url}/pub/"][::order])
+    assert audit(seeds, cookie="s=old", scope="host").run["reason"] == "login_failed"
+
+
+@pytest.mark.parametrize("life", [0, 1])
+@pytest.mark.parametrize("cookie", ["s=old", "s=new"])
+def test_resuming_after_being_turned_away(serve, elsewhere, audit, life, cookie):
+    site, slow = members_only(serve, life), elsewhere({"/": Page(delay=600)})
+    site.pages["/login"] = site.pages["/pub/"] = links(slow.url)
+    seeds = f"{site.url}/app/ {site.url}/pub/"
+    assert audit(seeds, cookie="s=old", max_time=3).run["reason"] == "max_time"
+    slow.pages["/"] = ""
+    result = audit(seeds, cookie=cookie)
+    if cookie == "s=new":
+        assert (result.code, list(result.broken), result.unverified) == (1, ["/app/gone"], {})
+    else:
+        assert result.run["reason"] == ("login_failed" if life else "seed_failed")
+
+
+def test_what_only_resembles_a_wall_fails_nothing(serve, audit):
+    site = serve({"/docs/": redirect("/docs/login/intro"), "/docs/login/intro": ""})
+    assert audit(f"{site.url}/docs/").code == 0
+    site.pages |= {"/api/": status(401), "/": ""}
+    (audit.folder / "linkspider.toml").write_text('[hosts."127.0.0.1"]\naccept = [401]')
+    assert audit(f"{site.url}/api/ {site.url}/", header="X-A: 1").code == 0

@@ -84,13 +84,14 @@ def test_picking_a_store(serve, audit):
 
 def test_a_seed_or_a_url_picks_its_store(serve, audit):
     audit.db = None
-    site = serve({"/": links("/lost"), "/docs/": links("a/gone")})
+    site = serve({"/": links("/lost", "/docs-old/a"), "/docs/": links("a/gone")})
     (audit.folder / "notes").mkdir()
     (audit.folder / "notes/a.md").write_text("[b](b.md)")
     runs = {seed: audit(seed).run["id"] for seed in (site.url, f"{site.url}/docs/", "notes")}
     for seed, run in runs.items():
         assert run in ask(audit, "runs", "--site", seed.removeprefix("http://")).out
-    assert runs[site.url] in ask(audit, "why", f"{site.url}/lost").out
+    for path in ("/lost", "/docs-old/a"):
+        assert runs[site.url] in ask(audit, "why", site.url + path).out
     assert runs[f"{site.url}/docs/"] in ask(audit, "why", f"{site.url}/docs/a/gone").out
     for path in ("notes/b.md", "b.md", "/b.md"):
         assert "missing_file" in ask(audit, "why", path, "--site", "notes").out

@@ -189,6 +189,8 @@ class Audit:
             needs = " and ".join(sorted(lost))
             self.notices.append(f"Run {run.name} is not resumed, as it signed in with {needs}.")
             run = None
+        if run and "seed_wall" in run.facts and options.credentials():
+            run = None  # it read the sign-in page in place of the site
         if run is None or run.facts.get("files") != state:
             run = runs.Run(
                 0, runs.new_name(now), options.site, options.seed_urls, {}, key, holder, now, now

@@ -54,7 +54,7 @@ class Crawl:
         self._seeding: Seeding | None = None
         self._walks = Walks(parts)
         self._vigil = Vigil(parts)
-        self._lapse = Lapse(policy, parts.frontier, self.stop)
+        self._lapse = Lapse(parts, self.stop)
         self._unfollowed = 0  # answers that may yet enqueue something, so no stage may end
         self._sitemaps_started = self._is_done = False
         self.stopped: Stop | None = None
@@ -211,7 +211,7 @@ class Crawl:
         parts.outages.check_before_finishing()
         if parts.frontier.size or parts.following.open_next_layer() or self._start_sitemaps():
             return True
-        self._lapse.check(self._facts["working_seeds"])
+        self._lapse.check()
         if parts.frontier.size:
             return True
         if outage := self._vigil.announced_outage:

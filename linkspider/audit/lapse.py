@@ -3,40 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 
 from linkspider.audit import errands
 from linkspider.audit.errands import Errand
-from linkspider.audit.policy import Policy
+from linkspider.audit.parts import Parts
 from linkspider.audit.sign_in import SIGNED_OUT_STATUSES
 from linkspider.core import redirects, urls
 from linkspider.core.records import Kind, Visit
-from linkspider.frontier.layers import Frontier
+
+_SEEDS = 10
 
 
 class Lapse:
-    def __init__(
-        self, policy: Policy, frontier: Frontier, stop: Callable[[str, str], None]
-    ) -> None:
-        self._policy, self._frontier, self._stop = policy, frontier, stop
-        self._names = [] if policy.options.login_url else policy.options.credentials()
-        self._refusing: set[str] = set()  # hosts
+    def __init__(self, parts: Parts, stop: Callable[[str, str], None]) -> None:
+        self._parts, self._stop, self._facts = parts, stop, parts.run.facts
+        options = parts.policy.options
+        of_hosts = ["header"] if any(rule.header for rule in options.hosts.values()) else []
+        self._names = [] if options.login_url else options.credentials() or of_hosts
 
     def note(self, visit: Visit) -> None:
         if self._names and _turns_away(visit):
-            host = urls.host(visit.url)
-            if self._policy.is_internal(host):
-                self._refusing.add(host)
+            is_ours = self._parts.policy.is_internal(urls.host(visit.url))
+            self._facts["turned_away"] = is_ours or self._facts.get("turned_away", False)
 
-    def check(self, working_seeds: list[str]) -> None:
-        """Where a page turned us away, ask a seed that had let us in."""
-        for host, seed in {urls.host(seed): seed for seed in working_seeds}.items():
-            if host in self._refusing and not redirects.is_sign_in(seed):
-                errands.advance(self._ask(seed), self._frontier)
-        self._refusing.clear()
+    def check(self) -> None:
+        """If a page turned us away, ask the seeds that had let us in."""
+        if self._facts.pop("turned_away", False):
+            for seed in islice(filter(self._let_us_in, self._parts.policy.seeds()), _SEEDS):
+                errands.advance(self._ask(seed), self._parts.frontier)
+
+    def _let_us_in(self, seed: str) -> bool:
+        if not seed.startswith(urls.WEB):
+            return False
+        url, status = self._parts.chains.trace(self._parts.seen.claim(seed).id).hops[-1]
+        return status is not None and status < 300 and not redirects.is_sign_in(url)
 
     def _ask(self, seed: str) -> Errand[None]:
-        answers = yield from errands.chase(self._policy, Kind.LOGIN, seed)
-        last = answers[-1].visit
+        last = (yield from errands.chase(self._parts.policy, Kind.LOGIN, seed))[-1].visit
         if last.status in SIGNED_OUT_STATUSES or (last.status and redirects.is_sign_in(last.url)):
             names = " and ".join(self._names)
             self._stop("login_failed", f"{names} stopped working part-way: {seed} asks to sign in")

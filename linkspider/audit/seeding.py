@@ -8,7 +8,7 @@ from linkspider.core.records import SITEMAP_FORMATS, Visit
 from linkspider.core.redirects import Hop
 from linkspider.core.routes import Route
 from linkspider.core.signatures import Signature
-from linkspider.core.verdicts import PERMANENT, Reason, Verdict
+from linkspider.core.verdicts import OK, PERMANENT, Reason, Verdict
 from linkspider.fetch.faults import NOT_HTTPS
 from linkspider.store.chains import Chain
 
@@ -66,7 +66,8 @@ class Seeding:
             if end.startswith(urls.FILE):
                 continue
             working.append(end)
-            if chain.end and (wall := redirects.judge_chain(chain.hops, chain.end)).reason:
+            wall = redirects.judge_chain(chain.hops, OK)
+            if wall.reason and redirects.is_surely_sign_in(end):
                 facts["seed_wall"] = f"the seed {seed} {wall.detail}{_ADVICE[wall.reason]}"
             if leaves:
                 adopted.append(end)

@@ -24,7 +24,7 @@ def add_to(commands: Commands) -> None:
 def run(parsed: argparse.Namespace) -> int:
     from linkspider.store.inquiries import findings_only_in, urls_only_in
 
-    with stores.opened(parsed) as (db, runs):
+    with stores.opened(stores.chosen(parsed)) as (db, runs):
         old, new = stores.pick(runs, parsed.old), stores.pick(runs, parsed.new)
         for each in (old, new):
             if not each.is_concluded:

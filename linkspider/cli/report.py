@@ -33,7 +33,7 @@ def run(parsed: argparse.Namespace) -> int:
     paths = [values.path(part) for text in parsed.report for part in values.on_commas(text)]
     for path in paths:
         files.check(path)
-    with stores.opened(parsed) as (db, runs):
+    with stores.opened(stores.chosen(parsed)) as (db, runs):
         view = RunView(db, stores.pick(runs, parsed.name))
         for path in paths:
             files.write(path, view)

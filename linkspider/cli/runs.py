@@ -20,7 +20,7 @@ def add_to(commands: Commands) -> None:
 
 def run(parsed: argparse.Namespace) -> int:
     table = [["RUN", "STATE", *map(str.upper, _COUNTS)]]
-    with stores.opened(parsed) as (_, runs):
+    with stores.opened(stores.chosen(parsed)) as (_, runs):
         for each in runs:
             counts = each.counts | {"broken": each.broken}
             state = (each.reason or each.state) + " (pruned)" * each.pruned

@@ -6,6 +6,7 @@ import argparse
 import contextlib
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from linkspider.core.errors import UsageError
@@ -29,14 +30,20 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def chosen(parsed: argparse.Namespace) -> Path:
+    return candidates(parsed)[0]
+
+
+def candidates(parsed: argparse.Namespace, url: str | None = None) -> list[Path]:
+    named = {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
+    return find(named, url)
+
+
 @contextlib.contextmanager
-def opened(
-    parsed: argparse.Namespace, url: str | None = None
-) -> Iterator[tuple[Database, list[Run]]]:
+def opened(path: Path) -> Iterator[tuple[Database, list[Run]]]:
     from linkspider.store import reading, settling
 
-    named = {name: value for name in ("site", "db", "config") if (value := getattr(parsed, name))}
-    with reading.snapshot(find(named, url)) as (db, runs):
+    with reading.snapshot(path) as (db, runs):
         for run in runs:
             if not run.is_concluded:
                 run.counts = settling.counts(db, run.id)

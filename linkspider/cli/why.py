@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+from pathlib import Path
 
 from linkspider.cli import stores
 from linkspider.cli.parser import Commands
+from linkspider.core.errors import UsageError
 
 
 def add_to(commands: Commands) -> None:
@@ -22,6 +25,13 @@ def add_to(commands: Commands) -> None:
 def run(parsed: argparse.Namespace) -> int:
     from linkspider.reports import explanation
 
-    with stores.opened(parsed, parsed.url) as (db, runs):
-        stores.show(explanation.lines(db, stores.pick(runs, parsed.name), parsed.url))
-    return 0
+    def explain(path: Path) -> int:
+        with stores.opened(path) as (db, runs):
+            stores.show(explanation.lines(db, stores.pick(runs, parsed.name), parsed.url))
+        return 0
+
+    *closer, widest = stores.candidates(parsed, parsed.url)
+    for path in closer:
+        with contextlib.suppress(UsageError):  # it has not met the URL
+            return explain(path)
+    return explain(widest)

@@ -75,5 +75,13 @@ def _meets_sign_in(chain: Sequence[Hop]) -> bool:
     )
 
 
+def is_surely_sign_in(url: str) -> bool:
+    """Not merely a page in a folder of that name, such as /docs/login/overview."""
+    path = re.sub(r"/index\.\w+$", "/", urls.path(url))
+    return is_sign_in(url) and (
+        "?" in url or any(m.end() == len(path) for m in _SIGN_IN.finditer(path))
+    )
+
+
 def is_sign_in(url: str) -> bool:
     return _SIGN_IN.search(urls.path(url) + "?" * ("?" in url)) is not None

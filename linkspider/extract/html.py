@@ -57,7 +57,7 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
                 counted = start
                 # Most are one word, which needs no tidying.
                 if not label.isalnum() or len(label) > length:
-                    label = _plain_text(label)
+                    label = _plain_text(label) or _title(text[start + 1 : found.start(PLAIN_LINK)])
                 add((href, "a[href]", line, label, 0))
             elif last_group == PLAIN_ANCHOR:
                 add_anchor(found[PLAIN_ANCHOR])
@@ -78,7 +78,8 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
     else:
         tags = _tokenizer().tags(text, read_plain)
     for n, tag in enumerate(tags, 1):
-        if (tag is PAUSE or not n & 0xFF) and into.is_full():
+        is_due = tag is PAUSE or not n & 0xFF or len(into.found) > limits.LINKS
+        if is_due and into.is_full():
             return
         if tag is PAUSE:
             continue
@@ -128,6 +129,10 @@ def _plain_text(content: str) -> str:
     return " ".join((decode_references(text) if "&" in text else text).split())[
         : limits.TEXT_LENGTH
     ]
+
+
+def _title(source: str) -> str:
+    return tidy(attributes(source).get("title", ""))
 
 
 def _within_noscript(text: str, position: int) -> bool:

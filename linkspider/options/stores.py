@@ -11,8 +11,8 @@ from linkspider.core.errors import UsageError
 from linkspider.options import loading, seeds, values
 
 
-def find(arguments: Mapping[str, str], url: str | None = None) -> Path:
-    """The one that is named, or the only one there is, or that of the site which holds `url`."""
+def find(arguments: Mapping[str, str], url: str | None = None) -> list[Path]:
+    """The one that is named, or the only one there is, or those that may hold `url`, best first."""
     home = loading.home()
     names = sorted(path.stem for path in home.glob("*.db"))
     if (typed := arguments.get("site")) and typed not in names and _site_of(typed) in names:
@@ -21,14 +21,14 @@ def find(arguments: Mapping[str, str], url: str | None = None) -> Path:
         if not os.path.isfile(path):
             hint = values.nearest(path.stem, names) if path.parent == home else ""
             raise UsageError(f"there is no store at {path}{hint}")
-        return path
+        return [path]
     if not names:
         raise UsageError(f"there is no store in {home}; run an audit first, or pass --db")
     if len(names) == 1:
-        return loading.store_of(names[0])
+        return [loading.store_of(names[0])]
     within = _site_of(url) if url else ""
     if holders := [name for name in names if f"{within}-".startswith(f"{name}-")]:
-        return loading.store_of(max(holders, key=len))
+        return [loading.store_of(name) for name in sorted(holders, key=len, reverse=True)]
     raise UsageError(f"pick a store with --site or --db; the sites are {', '.join(names)}")
 
 

@@ -72,12 +72,10 @@ def compare_with(db: Database, run: Run, baseline: Baseline) -> None:
     History(db, run, "temp", {0: baseline.options}).compare()
 
 
-def _read_more(then: dict[str, Any], now: dict[str, Any]) -> bool:
-    """Whether an unchanged page may have given links then that it does not give now."""
-    return (bool(then.get("render")) and not now["render"]) or any(
-        (then.get(name) or None) != (now[name] or None)
-        for name in ("base_url", "remap", "strip_params")
-    )
+def _rewriting(options: dict[str, Any]) -> list[object]:
+    """What decides the URL that a link stands for."""
+    stripped = set(options.get("strip_params") or ())
+    return [options.get("base_url"), options.get("remap") or None, stripped]
 
 
 class History:
@@ -86,7 +84,10 @@ class History:
     ) -> None:
         """`options` are those of each run that may have found something, by its id."""
         self._db, self._run = db, run
-        self._unlike = [id for id, theirs in options.items() if _read_more(theirs, run.options)]
+        ours = _rewriting(run.options)
+        self._rewrote_otherwise = {id for id, then in options.items() if _rewriting(then) != ours}
+        rendered = [id for id, then in options.items() if then.get("render")]
+        self._saw_more = [] if run.options["render"] else rendered
         self._history, self._holders = f"{where}.history", f"{where}.holders"
 
     def compare(self) -> None:
@@ -151,7 +152,7 @@ class History:
                      ON c.id = coalesce(l.content_id, iif(f.followed IS NULL, NULL, f.content_id))
                    WHERE r.status IN (404, 410)
                       OR c.id IS NOT NULL AND c.cut IS NULL
-                         AND h.last_run NOT IN (SELECT value FROM json_each(:unlike))
+                         AND h.last_run NOT IN (SELECT value FROM json_each(:saw_more))
                          AND NOT CASE h.reason
                          WHEN 'missing_fragment' THEN EXISTS (
                              SELECT 1 FROM json_each(c.fragments, '$."' || h.url_id || '"')
@@ -160,11 +161,11 @@ class History:
                              SELECT 1 FROM json_each(iif(h.reason = 'mixed_content',
                                                          c.insecure, c.targets))
                              WHERE value = h.url_id) END)""",
-            unlike=json.dumps(self._unlike),
+            saw_more=json.dumps(self._saw_more),
         )
 
     def _close_what_is_mended(self) -> None:
-        self._execute("CREATE TEMP TABLE IF NOT EXISTS mended (id INTEGER PRIMARY KEY)")
+        self._execute("CREATE TEMP TABLE IF NOT EXISTS mended (id INTEGER PRIMARY KEY, is_listed)")
         self._execute("DELETE FROM mended")
         # A link that fails in another way now is not mended, wherever it has moved to.
         self._execute("CREATE TEMP TABLE IF NOT EXISTS failing (id INTEGER PRIMARY KEY)")
@@ -173,8 +174,8 @@ class History:
             """INSERT OR IGNORE INTO failing SELECT url_id FROM findings
                WHERE run_id = :run AND verdict != 'warning' AND reason != 'missing_fragment'"""
         )
-        for history_id, url, reason, is_held, same_crawl, verdict, *evidence in self._execute(
-            f"""SELECT h.id, h.url, h.reason,
+        rows = self._execute(
+            f"""SELECT h.id, last_run, h.url, h.reason,
                        EXISTS (SELECT 1 FROM {{holders}} WHERE history_id = h.id),
                        (SELECT crawl_key = :crawl FROM runs WHERE id = last_run),
                        iif(EXISTS (SELECT 1 FROM suspects s WHERE s.url_id = h.url_id
@@ -186,7 +187,9 @@ class History:
                 WHERE closed_run IS NULL AND key NOT IN ({_FOUND}) AND NOT EXISTS (
                     SELECT 1 FROM failing WHERE id = h.url_id)""",
             crawl=self._run.crawl_key,
-        ):
+        )
+        for history_id, last_run, url, reason, is_held, same_crawl, verdict, *evidence in rows:
+            is_listed = True
             if reason in (Reason.TRAP, Reason.CERTIFICATE_EXPIRING):
                 is_mended = bool(same_crawl)  # no page holds these
             elif verdict == "ok" and self._works(url, reason, *evidence):
@@ -194,19 +197,23 @@ class History:
             elif reason == Reason.SOFT_404 or _is_about_content(reason):
                 is_mended = not is_held and bool(same_crawl)  # these may never have been held
             else:
-                is_mended = not is_held
+                # Under other options, the same link may merely go by another URL.
+                is_mended, is_listed = not is_held, last_run not in self._rewrote_otherwise
             if is_mended:
-                self._execute("INSERT INTO mended VALUES (:id)", id=history_id)
+                query = "INSERT INTO mended VALUES (:id, :is_listed)"
+                self._execute(query, id=history_id, is_listed=is_listed)
         # A link that failed in several ways while it was dead is mended once.
         self._execute(
             """INSERT INTO fixes SELECT :run, key, url, verdict FROM (
                    SELECT *, row_number() OVER (
                        PARTITION BY url, iif(verdict = 'warning', reason, '')
                        ORDER BY verdict = 'broken' DESC, last_run DESC) AS rank
-                   FROM {history} WHERE id IN mended AND verdict != 'ignored') WHERE rank = 1"""
+                   FROM {history} JOIN mended USING (id) WHERE is_listed AND verdict != 'ignored')
+               WHERE rank = 1"""
         )
-        self._execute("UPDATE {history} SET closed_run = :run WHERE id IN mended")
-        self._execute("DELETE FROM {holders} WHERE history_id IN mended")
+        mended = "(SELECT id FROM mended)"
+        self._execute(f"UPDATE {{history}} SET closed_run = :run WHERE id IN {mended}")
+        self._execute(f"DELETE FROM {{holders}} WHERE history_id IN {mended}")
 
     def _works(
         self, url: str, reason: str, depth: int, content_id: int | None, media: str | None

@@ -10,6 +10,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from linkspider.core import limits, packing
 from linkspider.core.records import Cut, Document, Format, Kind, Link
+from linkspider.extract import html
+from linkspider.extract.references import References
 
 XHTML = "application/xhtml+xml"
 
@@ -181,7 +183,7 @@ def test_plain_tags_read_as_they_do_the_long_way():
     """A page that names the silencing comment is read tag by tag."""
     plain = """<link rel="icon" href="i" id="l" style="x:url(s)" /><script async src="j"></script>
     <img alt="A &amp; B" srcset="m 1x, n 2x"><a id="p" class="c"></a><meta name="keywords" content="<a href=no>">
-    <a accesskey="n"\nhref="q">Next <b>page</b></a><span class="c">x</span><td><a href="r">r</a></td>"""
+    <a accesskey="n"\nhref="q">Next <b>page</b></a><span class="c">x</span><td><a href="r" title="T &amp; U"> </a></td>"""
     for seed in range(300):
         page = awkward_page(seed).replace("\n", plain, seed % 5)
         assert read(page).document == read(f"{page}<!-- no linkspider-ignore").document, page
@@ -197,3 +199,10 @@ def test_unpacking_only_some_links_misses_none(pairs, absent):
     for targets in (absent, *([url] for url, _ in pairs), {url for url, _ in pairs}):
         expected = {url: [link for link in links if link.url == url] for url in targets}
         assert packing.links_to(packed, targets) == expected
+
+
+def test_plain_tags_stop_near_the_link_limit(monkeypatch):
+    monkeypatch.setattr(limits, "LINKS", 1_000)
+    into = References(URL)
+    html.read(into, ('<img srcset="a ,b ,c">' * 999 + "<a href=z>") * 50)
+    assert (into.cut, len(into.found)) == (Cut.LINKS, 3 * 999)
