@@ -106,6 +106,7 @@ class Tokenizer:
         """Find at least these elements, and any element that has one of these attributes."""
         names = "|".join(sorted({*elements, *_STRUCTURAL}))
         other = rf"[{_S}/]*+(?!(?i:{'|'.join(attributes)})[{_S}=]){_KEY}{_VALUE}"
+        # The three plain starts are named first only because that rules them out sooner.
         self._passed_over = (
             rf"{_COMMON}|(?!a |span id=|link |(?i:{names}){_END_OF_NAME})"
             rf"/?{_NAME}{_many(other, 100)}[{_S}/]*+>"
