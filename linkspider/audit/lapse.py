@@ -23,9 +23,9 @@ class Lapse:
         self._names = [] if options.login_url else options.credentials() or of_hosts
 
     def note(self, visit: Visit) -> None:
-        if self._names and _turns_away(visit):
-            is_ours = self._parts.policy.is_internal(urls.host(visit.url))
-            self._facts["turned_away"] = is_ours or self._facts.get("turned_away", False)
+        is_internal = self._parts.policy.is_internal
+        if self._names and _turns_away(visit) and is_internal(urls.host(visit.url)):
+            self._facts["turned_away"] = True
 
     def check(self) -> None:
         """If a page turned us away, ask the seeds that had let us in."""
@@ -48,6 +48,4 @@ class Lapse:
 
 def _turns_away(visit: Visit) -> bool:
     target = urls.parse(visit.location) if visit.location else None
-    return visit.status in SIGNED_OUT_STATUSES or (
-        target is not None and urls.is_web(target) and redirects.is_sign_in(target)
-    )
+    return visit.status in SIGNED_OUT_STATUSES or redirects.is_sign_in(target or "")

@@ -84,4 +84,4 @@ def is_surely_sign_in(url: str) -> bool:
 
 
 def is_sign_in(url: str) -> bool:
-    return _SIGN_IN.search(urls.path(url) + "?" * ("?" in url)) is not None
+    return urls.is_web(url) and bool(_SIGN_IN.search(urls.path(url) + "?" * ("?" in url)))

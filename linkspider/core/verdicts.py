@@ -60,7 +60,8 @@ OK = Outcome(Verdict.OK)
 OF_URLS = ("ok", "broken", "unverified", "skipped")
 FAILED = (Verdict.BROKEN, Verdict.UNVERIFIED)
 PERMANENT = (301, 308)
-REDIRECTS = (*PERMANENT, 302, 303, 307)
+TEMPORARY = (302, 303, 307)
+REDIRECTS = (*PERMANENT, *TEMPORARY)
 
 _BROKEN, _UNVERIFIED = Verdict.BROKEN, Verdict.UNVERIFIED
 

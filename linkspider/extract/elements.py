@@ -71,7 +71,7 @@ def read_element(
         if name == "a" and (anchor := attributes.get("name")):
             into.anchors.append(anchor)
         if (href := attributes.get("href")) is not None:
-            label = text or tidy(_label(attributes))
+            label = text or tidy(label_of(attributes))
             into.add(href, f"{name}[href]", line, label, hyperlink_flags(attributes))
     elif name == "base":
         if into.base is None:
@@ -96,7 +96,7 @@ def _is_loaded(name: str, attributes: Attributes) -> bool:
 
 def _read_loaded(into: References, name: str, attributes: Attributes, line: int) -> None:
     flags = 0 if name == "link" and not _rels(attributes) & _LOADED_RELS else EMBEDDED
-    label = tidy(attributes.get("rel", "") if name == "link" else _label(attributes))
+    label = tidy(attributes.get("rel", "") if name == "link" else label_of(attributes))
     for key in _LOADED[name]:
         if value := attributes.get(key, "").strip(" \t\n\r\f"):
             for href in microsyntax.srcset(value) if key.endswith("srcset") else (value,):
@@ -135,5 +135,5 @@ def _rels(attributes: Attributes) -> set[str]:
     return set(attributes.get("rel", "").lower().split())
 
 
-def _label(attributes: Attributes) -> str:
+def label_of(attributes: Attributes) -> str:
     return attributes.get("alt") or attributes.get("aria-label") or attributes.get("title", "")

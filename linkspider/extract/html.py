@@ -57,7 +57,7 @@ def read(into: References, text: str, first_line: int = 1, framed: bool = False)
                 counted = start
                 # Most are one word, which needs no tidying.
                 if not label.isalnum() or len(label) > length:
-                    label = _plain_text(label) or _title(text[start + 1 : found.start(PLAIN_LINK)])
+                    label = _plain_text(label) or _label(text[start + 1 : found.start(PLAIN_LINK)])
                 add((href, "a[href]", line, label, 0))
             elif last_group == PLAIN_ANCHOR:
                 add_anchor(found[PLAIN_ANCHOR])
@@ -131,8 +131,8 @@ def _plain_text(content: str) -> str:
     ]
 
 
-def _title(source: str) -> str:
-    return tidy(attributes(source).get("title", ""))
+def _label(source: str) -> str:
+    return tidy(elements.label_of(attributes(source)))
 
 
 def _within_noscript(text: str, position: int) -> bool:

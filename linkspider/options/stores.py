@@ -15,8 +15,9 @@ def find(arguments: Mapping[str, str], url: str | None = None) -> list[Path]:
     """The one that is named, or the only one there is, or those that may hold `url`, best first."""
     home = loading.home()
     names = sorted(path.stem for path in home.glob("*.db"))
-    if (typed := arguments.get("site")) and typed not in names and _site_of(typed) in names:
-        arguments = {**arguments, "site": _site_of(typed)}
+    typed = arguments.get("site")
+    if typed and typed not in names and (meant := _site_of(typed)) in names:
+        arguments = {**arguments, "site": meant}
     if path := loading.store_named(arguments):
         if not os.path.isfile(path):
             hint = values.nearest(path.stem, names) if path.parent == home else ""

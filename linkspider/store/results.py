@@ -6,10 +6,9 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from linkspider.core import urls
 from linkspider.core.records import PAGE_FORMATS, Format, Visit
 from linkspider.core.redirects import Hop, is_sign_in
-from linkspider.core.verdicts import PERMANENT, Outcome
+from linkspider.core.verdicts import PERMANENT, TEMPORARY, Outcome
 from linkspider.store.database import Database
 
 IS_PAGE = "format IN ({})".format(", ".join(f"'{format}'" for format in PAGE_FORMATS))
@@ -185,14 +184,14 @@ class Results:
 
     def ask_failures_again(self) -> None:
         """Once for each URL, or a run cut short again and again might never get past them."""
-        self._db.create_function("is_sign_in", 1, lambda url: urls.is_web(url) and is_sign_in(url))
+        self._db.create_function("is_sign_in", 1, is_sign_in)
         self._db.execute(
             f"""UPDATE results SET {_UNASKED}, asked_again = 1
                 WHERE run_id = ? AND NOT asked_again AND (
                     (location_id IS NULL OR walked)
                         AND (verdict IN ('broken', 'unverified') AND reason != 'invalid_url'
                              OR reason = 'robots')
-                    OR internal AND status IN (302, 303, 307) AND EXISTS (
+                    OR internal AND status IN {TEMPORARY} AND EXISTS (
                         SELECT 1 FROM urls WHERE id = location_id AND is_sign_in(url)))""",
             (self._run,),
         )
