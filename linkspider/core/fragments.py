@@ -49,6 +49,11 @@ class Anchors:
     def __init__(self, names: list[str], format: Format) -> None:
         self.names, self._set, self.format = names, set(names), format
 
+    def missing(self, fragments: list[str]) -> list[str]:
+        if self._set.issuperset(fragments):
+            return []
+        return [fragment for fragment in fragments if not self.has(fragment)]
+
     def has(self, fragment: str) -> bool:
         if is_found(fragment, self._set):
             return True

@@ -92,9 +92,11 @@ class Evidence(RunTable):
         )
 
     def working_that_end_dead(self) -> Iterator[tuple[Row, tuple[str, str]]]:
-        """Yield each working URL whose last page is a dead one, with its reason and detail."""
-        traits = "(SELECT traits FROM contents c WHERE c.id = f.content_id)"
-        for row in self._rows(f"""r.verdict = 'ok' AND {traits} LIKE '%"dead"%'"""):
+        """Yield each working URL that ends at a dead external page or route, with why it is."""
+        for row in self._rows(
+            """r.verdict = 'ok' AND (NOT f.internal OR instr(url, '#'))
+               AND (SELECT traits FROM contents c WHERE c.id = f.content_id) LIKE '%"dead"%'"""
+        ):
             if dead := Contents(self._db).traits(row.final_content_id or 0).dead:
                 yield row, dead
 

@@ -47,9 +47,7 @@ class MissingFragment(FindingRule):
                 continue
             missing: dict[str, Candidate] = {}
             for _, listed, *page in links:
-                for fragment in orjson.loads(listed):
-                    if anchors.has(fragment):
-                        continue
+                for fragment in anchors.missing(orjson.loads(listed)):
                     if not row.final_is_internal and is_scripted(row.hops[-1].url, fragment):
                         continue
                     if fragment not in missing:

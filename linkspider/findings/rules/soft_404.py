@@ -42,13 +42,8 @@ class Soft404(FindingRule):
             if cause := _why_it_looks_missing(crawl, row, origins):
                 yield link_warning(row, SOFT_404, cause)
         for row, (reason, detail) in crawl.store.evidence.working_that_end_dead():
-            is_judged = not row.final_is_internal or urls.has_route(row.url)
             # Whoever links /404, or an article of that name, knows what it will say.
-            if (
-                reason == SOFT_404
-                and is_judged
-                and not _NAMES_AN_ERROR.search(urls.target(row.url))
-            ):
+            if reason == SOFT_404 and not _NAMES_AN_ERROR.search(urls.target(row.url)):
                 yield link_warning(row, SOFT_404, detail)
         for row in crawl.store.evidence.images_that_are_pages():
             warning = link_warning(row, SOFT_404, "an image that answers with a page")
