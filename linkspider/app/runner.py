@@ -63,7 +63,9 @@ def run(audit: Audit, **settings: object) -> int:
         EXTENSIONS={"scrapy.extensions.corestats.CoreStats": None},
         **settings,
     )
-    return run_crawler(process, process.create_crawler(LinksSpider), {"audit": audit})
+    exit_code = run_crawler(process, process.create_crawler(LinksSpider), {"audit": audit})
+    memory.prepare_for_exit()
+    return exit_code
 
 
 def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, Any]) -> int:

@@ -26,7 +26,7 @@ from linkspider.findings.rules.base import Crawl
 from linkspider.options import Options
 from linkspider.reports import baseline, formats, notice
 from linkspider.reports.notifier import Notifier
-from linkspider.runtime import failures, open_files, patterns
+from linkspider.runtime import failures, memory, open_files, patterns
 from linkspider.store import cancellation, database, outbox, runs, totals
 from linkspider.store.run_store import RunStore
 from linkspider.store.shared_cache import SharedCache
@@ -190,10 +190,11 @@ class Audit:
             stop = Stop("interrupted", "stopped before it began")
         if not self.has_failed:
             self.announce(Live("working out the findings"))
+        memory.release_unused()
         checkpoint = conclusion.Checkpoint(self.cancellation, self._clock)
         scope, now = self._rules.scope, self._clock.time()
         crawl = Crawl(self.store, self.options, scope, now, checkpoint, self.local)
-        with database.interruptible(self._db, checkpoint):
+        with database.flushing_log(self.options.db), database.interruptible(self._db, checkpoint):
             conclusion.conclude(crawl, stop, self._baseline)
             self._report()
         self.commit()

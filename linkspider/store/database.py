@@ -5,6 +5,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from threading import Thread
 
 from filelock import FileLock, Timeout
 
@@ -191,6 +192,26 @@ def fit_cache(db: Database, urls: int) -> None:
 def commit(db: Database) -> None:
     db.execute("COMMIT")
     db.execute("BEGIN IMMEDIATE")
+
+
+@contextlib.contextmanager
+def flushing_log(path: Path) -> Iterator[None]:
+    """Copy the committed log into the store on another core, which closing would else wait for."""
+
+    def flush() -> None:
+        # Whatever this fails to copy stays in the log, and closing tries it again.
+        with (
+            contextlib.suppress(sqlite3.Error),
+            contextlib.closing(_connect(path, "mode=rw")) as db,
+        ):
+            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    thread = Thread(target=flush)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def roll_back(db: Database) -> None:
