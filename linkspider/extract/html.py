@@ -24,13 +24,13 @@ _MAY_BE_LAZY = re.compile("|".join(sorted(markup.LAZY_ATTRIBUTES)))
 _RED_LINK_CLASSES = ({"new"}, *markup.RED_LINK_CLASSES)
 # A site's template puts the same ones of these on every page.
 _REPEATED = frozenset({"link", "script", "img"})
-_LONGEST_REPEATED = 400
+_LONGEST_CACHED = 400
 _LINKS_BETWEEN_CHECKS = 256
 
 
 def parse(body: bytes, encoding: str | None) -> Document | None:
     """Return the page's tree, or None if it is large enough to be read in pieces."""
-    is_large = len(body) > limits.PIECE_LENGTH
+    is_large = len(body) > limits.WHOLE_LENGTH
     return None if is_large else html_pieces.parse_tree(body, encoding)
 
 
@@ -43,10 +43,10 @@ def read(into: References, tree: Document | None, text: str) -> None:
     else:
         for piece in html_pieces.pieces(text):
             _read_piece(into, piece)
+            del piece  # Its tree would else stay while the next one is built.
             if into.is_full():
                 break
-    if markup.CDN_FOLDER in text:
-        into.drop_placeholders()
+    into.drop_placeholders()
 
 
 def _read_piece(into: References, piece: html_pieces.Piece) -> None:
@@ -74,20 +74,13 @@ def _read_tree(into: References, tree: Document, text: str) -> None:
     others = list(tree.iter_elements(_OTHERS))
     if _remove_inert(others):
         others = list(tree.iter_elements(_OTHERS))
-    # The descendant axis takes half the time of "//".
-    into.anchors += tree.xpath("/descendant::*/@id")  # type: ignore[arg-type]
+    into.anchors += [element.attr("id") or "" for element in tree.select("[id]")]
     _read_others(into, others)
     for element in tree.select(_STYLED_OR_LAZY if _MAY_BE_LAZY.search(text) else _STYLED):
         if element.tag != "a" and element.tag not in _OTHERS:
             _read_element(into, element)
-    _read_hyperlinks(into, tree, _PLAIN - {"class"} if _do_classes_matter(tree) else _PLAIN)
+    _read_hyperlinks(into, list(tree.iter_elements("a")))
     into.links.sort(key=attrgetter("line", "column"))
-
-
-def _do_classes_matter(tree: Document) -> bool:
-    """Return whether a link's class may ask for confirmation, or mark a red link."""
-    classes = " ".join(set(tree.xpath("/descendant::a/@class")))  # type: ignore[arg-type]
-    return "confirm" in classes or any(map(set(classes.split()).issuperset, _RED_LINK_CLASSES))
 
 
 def _has_late_html_tag(tree: Document, text: str) -> bool:
@@ -123,7 +116,7 @@ def _read_others(into: References, others: list[Element]) -> None:
             continue
         is_simple = name in _REPEATED and not len(element) and element.namespace is html
         source = element.html if is_simple else ""
-        links = _links_of(source) if 0 < len(source) < _LONGEST_REPEATED else None
+        links = _links_of(source) if 0 < len(source) < _LONGEST_CACHED else None
         if links is None:
             _read_element(into, element)
         elif links and (at := element.position):
@@ -162,10 +155,9 @@ def _take_code(element: Element) -> str:
     return "".join([child.extract().data for child in element.children if isinstance(child, Text)])
 
 
-def _read_hyperlinks(into: References, tree: Document, plain: frozenset[str]) -> None:
+def _read_hyperlinks(into: References, hyperlinks: list[Element]) -> None:
     """Read every <a>. Most of the time spent on reading pages is spent here."""
-    add, is_plain, longest = into.links.append, plain.issuperset, limits.TEXT_LENGTH
-    hyperlinks, previous = list(tree.iter_elements("a")), None
+    add, longest, previous = into.links.append, limits.TEXT_LENGTH, None
     for start in range(0, len(hyperlinks), _LINKS_BETWEEN_CHECKS):
         if into.is_full():
             return
@@ -182,11 +174,32 @@ def _read_hyperlinks(into: References, tree: Document, plain: frozenset[str]) ->
             if not text:
                 image = next(element.iter_elements("img"), element) if len(element) else element
                 text = tidy(image.attr("alt") or "")
-            if not is_plain(element.attrs):
-                _read_element(into, element, text)
-            elif (href := element.attr("href")) is not None:
+            href = element.attr("href")
+            if href is not None and _is_plain(element):
                 text = text or tidy(element.attr("title") or "")
                 add(Link("", "", href, "a[href]", position[0], text, 0, position[1] + 1))
+            elif href is not None or not _PLAIN.issuperset(element.attrs):
+                _read_element(into, element, text)
+
+
+def _is_plain(hyperlink: Element) -> bool:
+    """Return whether an <a> that has an href needs none of the rules for elements."""
+    attributes = hyperlink.attrs
+    if (count := len(attributes)) == 1:
+        return True
+    if (classes := hyperlink.attr("class")) is not None:
+        if len(classes) > _LONGEST_CACHED or _may_matter(classes):
+            return False
+        # Counting the usual attributes is quicker than listing them.
+        if count == 2 or (count == 3 and hyperlink.attr("title") is not None):
+            return True
+    return _PLAIN.issuperset(attributes)
+
+
+@lru_cache(maxsize=1024)
+def _may_matter(classes: str) -> bool:
+    """Return whether a link's classes may ask for confirmation, or mark a red link."""
+    return "confirm" in classes or any(map(set(classes.split()).issuperset, _RED_LINK_CLASSES))
 
 
 def _position(element: Element) -> Position:

@@ -51,12 +51,13 @@ def pieces(page: str) -> Iterator[Piece]:
             return
         text = f"{opening}{page[start:end]}<!--{_MARK}-->"
         tree = parse_tree(text)
-        marks: Any = tree.xpath("//comment()[. = $mark]", mark=_MARK)
+        marks: Any = tree.xpath("/descendant::comment()[. = $mark]", mark=_MARK)
         if end < len(page) and len(marks) != 1:
             size = 2 * (end - start)
             continue
         opening = "".join(map(_start_tag, _ancestors(marks[0]))) if marks else ""
         yield Piece(text, tree, locate)
+        del tree, marks  # Only one tree is kept at a time.
         line_start = max(page.rfind("\n", start, end) + 1, start)
         origin = shifted(origin, (page.count("\n", start, end) + 1, end - line_start + 1))
         start, size = end, limits.PIECE_LENGTH

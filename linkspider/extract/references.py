@@ -13,11 +13,10 @@ from linkspider.platforms import markup
 Position = tuple[int, int]
 # A Locator turns a position in a piece of a document into a position in the whole.
 Locator = Callable[[Position], Position]
-Resolved = dict[str, tuple[str, str]]  # a URL and a fragment, by href
+Resolved = dict[str, str]  # URLs by their hrefs, both without fragments
 
 _TRIMMED = "".join(map(chr, range(0x21)))
 _PLAIN_FRAGMENT = re.compile(r"[!#-;=?-_a-~]*")
-_OWN_FRAGMENT = re.compile(f"#{_PLAIN_FRAGMENT.pattern}")
 _INLINE_DATA = re.compile(r"(data:[\w/+.-]{1,100};base64,)[\w+/=]+", re.IGNORECASE)
 _NON_ASCII = re.compile(r"[^\0-\x7f]+")
 _QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'")
@@ -73,7 +72,9 @@ class References:
         self.links.append(Link("", "", href, element, at[0], text, flags, at[1]))
 
     def drop_placeholders(self) -> None:
-        self.links = [link for link in self.links if not markup.CDN_PLACEHOLDER.search(link.href)]
+        if markup.CDN_FOLDER in "".join([link.href for link in self.links]):
+            is_placeholder = markup.CDN_PLACEHOLDER.search
+            self.links = [link for link in self.links if not is_placeholder(link.href)]
 
     def is_full(self) -> bool:
         """Record any limit that has been passed, and return whether the extractor must stop."""
@@ -108,47 +109,47 @@ class References:
                 base = declared.partition("#")[0]
         shared = _cache.folder(base, self.codec) if base.startswith(urls.WEB) else {}
         known, links = len(shared), self.links[: limits.LINKS]
+        shared[""] = base  # Each page of the folder sets this anew.
         for link in links:
-            if resolved := shared.get(link.href):
-                link.url, link.fragment = resolved
-            elif _OWN_FRAGMENT.fullmatch(link.href):
-                link.url, link.fragment = base, link.href[1:]
-            else:
-                self._resolve(link, base, shared)
-            # Only a <use> needs the element that its fragment names.
-            if link.flags & EMBEDDED and not link.element.startswith("use["):
-                link.fragment = ""
+            head, _, link.fragment = link.href.partition("#")
+            link.url = shared.get(head) or self._resolve(link, base, shared)
         _cache.size += len(shared) - known
+        self._normalise_fragments(links)
         for link in links if self.flags else ():
             link.flags |= self.flags
         if self.truncation is Truncation.URL:
             return [link for link in links if len(link.url) <= limits.URL_LENGTH]
         return links
 
-    def _resolve(self, link: Link, base: str, shared: Resolved) -> None:
+    def _resolve(self, link: Link, base: str, shared: Resolved) -> str:
+        """Return the URL of a link that is not in the cache, and tidy its href and fragment."""
         href = link.href
-        head, mark, fragment = href.strip(_TRIMMED).partition("#")
-        # "?page=2" and "http:" depend on more of the base than its folder.
-        start = head.partition("?")[0]
-        can_share = bool(start) and start[-1] > " " and start[-1] != ":" and head[-1] > " "
-        if not head or (can_share and head in shared):
-            url: str | None = shared[head][0] if head else base
+        head, mark, link.fragment = href.strip(_TRIMMED).partition("#")
         # The mark stays on, so that a space before it is not taken for a trailing one.
-        elif url := urls.resolve(base, self._with_encoded_query(head) + mark):
-            url = urls.identity(url.partition("#")[0])
+        url = urls.resolve(base, self._with_encoded_query(head) + mark) if head else base
         if url is None:
-            url, fragment, can_share = urls.without_userinfo(href)[: limits.URL_LENGTH], "", False
-        elif len(url) > limits.URL_LENGTH:
-            self.truncation = Truncation.URL
-        if not _PLAIN_FRAGMENT.fullmatch(fragment):
-            fragment = (urls.resolve(self.url, f"#{fragment}") or "").partition("#")[2]
-        link.url, link.fragment = url, fragment
+            url, link.fragment = urls.without_userinfo(href)[: limits.URL_LENGTH], ""
+        else:
+            url = urls.identity(url.partition("#")[0]) if head else url
+            if len(url) > limits.URL_LENGTH:
+                self.truncation = Truncation.URL
+            elif url.startswith(urls.WEB) and _is_same_in_folder(head):
+                shared[head] = url
         if "@" in href:
             link.href = urls.without_userinfo(href)
-        elif can_share and len(href) <= _SHORT_HREF:
-            shared[head], shared[href] = (url, ""), (url, fragment)
         if len(href) > _SHORT_HREF and not url.startswith(urls.WEB):
             link.href = url
+        return url
+
+    def _normalise_fragments(self, links: list[Link]) -> None:
+        are_plain = _PLAIN_FRAGMENT.fullmatch("".join([link.fragment for link in links]))
+        for link in () if are_plain else links:
+            if not _PLAIN_FRAGMENT.fullmatch(link.fragment):
+                url = urls.resolve(self.url, f"#{link.fragment}") or ""
+                link.fragment = url.partition("#")[2]
+        for link in [link for link in links if link.flags & EMBEDDED]:
+            if not link.element.startswith("use["):  # Only a <use> needs the element that it names.
+                link.fragment = ""
 
     def _with_encoded_query(self, href: str) -> str:
         """Encode the query as its page is encoded (URL standard, "query state")."""
@@ -156,6 +157,14 @@ class References:
             return href
         start, mark, query = href.partition("?")
         return start + mark + _NON_ASCII.sub(lambda run: _encode(run[0], self.codec), query)
+
+
+def _is_same_in_folder(head: str) -> bool:
+    """Return whether an href, up to its fragment, may be cached for its page's whole folder."""
+    # "?page=2" and "http:" depend on more of the base than its folder.
+    start = head.partition("?")[0]
+    is_whole = bool(start) and start[-1] > " " and start[-1] != ":" and head[-1] > " "
+    return is_whole and "@" not in head and len(head) <= _SHORT_HREF
 
 
 def _encode(text: str, codec: str) -> str:

@@ -1,5 +1,7 @@
 """One tree, several and none, which must read a page alike, and the positions that they give."""
 
+from itertools import combinations
+
 import pytest
 from harness.markup import awkward_page
 from harness.reading import found, read
@@ -15,8 +17,8 @@ ASSORTED = """<link rel="icon" href="i" id="l" style="x:url(s)" /><script async 
 
 LIMITS = {
     "tree": {},
-    "pieces": {"PIECE_LENGTH": 20},
-    "stream": {"PIECE_LENGTH": 20, "TREE_TAGS": -1},
+    "pieces": {"WHOLE_LENGTH": 20, "PIECE_LENGTH": 20},
+    "stream": {"WHOLE_LENGTH": 20, "PIECE_LENGTH": 20, "TREE_TAGS": -1},
 }
 
 
@@ -111,3 +113,18 @@ def test_huge_tag_ends_the_page_only_if_its_attributes_could_fill_memory(inside,
     document = read(f"<a href=a>x</a><img {inside}><a href=b>y</a>").document
     assert [link.href for link in document.links if link.element == "a[href]"] == hrefs
     assert document.truncation is truncation
+
+
+def test_hyperlink_is_read_alike_whichever_attributes_it_has(monkeypatch):
+    attributes = (
+        "href=a", "class=plain", "class=confirm", "class=wikilink2", f"class='{'x ' * 300}confirm'",
+        "title=T", "title", "name=n", "rel=nofollow", "onclick=confirm()", "data-method=post",
+    )  # fmt: skip
+    sets = [each for size in (1, 2, 3, 4) for each in combinations(attributes, size)]
+    page = "".join(f"<a {' '.join(each)}></a>".replace("=n", f"=n{n}", each.count("name=n")) for n, each in enumerate(sets))  # fmt: skip
+    tree = read(page).document
+    for name, value in LIMITS["stream"].items():
+        monkeypatch.setattr(limits, name, value)
+    stream = read(page).document
+    assert (tree.links, set(tree.anchors)) == (stream.links, set(stream.anchors))
+    assert len({link.flags for link in tree.links}) > 4
