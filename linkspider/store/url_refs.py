@@ -1,6 +1,7 @@
 """URL ids, the lineages that lead to them, and the frontier's overflow."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import orjson
 
@@ -10,7 +11,6 @@ from linkspider.store import database
 from linkspider.store.database import Database, RunTable
 
 _BATCH = 10_000
-_UNDECIDED = (None, None, None)
 
 
 class UrlRefs(RunTable):
@@ -48,22 +48,16 @@ class UrlRefs(RunTable):
         query = "SELECT url FROM results JOIN urls ON id = url_id WHERE run_id = ?"
         return (url for (url,) in self._db.execute(query, (self._run,)))
 
-    def add(self, rows: Iterable[tuple[int, Lineage, bool, bool, Outcome | None]]) -> None:
-        """Add rows of id, lineage, internal, followable, and any outcome that needs no request."""
+    def add(self, lineage: Lineage, rows: Iterable[tuple[int, bool, bool, Outcome | None]]) -> None:
+        """Add rows of id, internal, followable, and any outcome that needs no request."""
+        shared = (self._run, *_columns(lineage))
         self._db.executemany(
-            """INSERT INTO results (run_id, url_id, depth, indirect, parent_id, hops, nofollow,
+            """INSERT INTO results (run_id, depth, indirect, parent_id, hops, nofollow, url_id,
                                     internal, followable, verdict, reason, detail)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''))""",
             (
-                (
-                    self._run,
-                    url_id,
-                    *_columns(lineage),
-                    int(internal),
-                    int(followable),
-                    *(outcome or _UNDECIDED),
-                )
-                for url_id, lineage, internal, followable, outcome in rows
+                (*shared, url_id, int(internal), int(followable), *_as_text(outcome))
+                for url_id, internal, followable, outcome in rows
             ),
         )
 
@@ -138,6 +132,12 @@ def _columns(lineage: Lineage) -> tuple[int, int, int | None, int, int]:
         lineage.hops,
         int(lineage.nofollow),
     )
+
+
+@lru_cache(maxsize=64)
+def _as_text(outcome: Outcome | None) -> tuple[str, ...]:
+    """Return plain strings, which Python binds several times as fast as an enum or None."""
+    return tuple(str(each or "") for each in outcome or ("", "", ""))
 
 
 def _batches(urls: list[str]) -> Iterator[str]:

@@ -53,7 +53,7 @@ class Admission:
                 self._saved.note("dupefilter", self._saved.noted("dupefilter") + 1, detail)
             elif followable and lineage.depth not in (0, UNLINKED) and url.startswith(urls.WEB):
                 outcome = self._count_towards_traps(url, lineage, grows)
-            rows.append((refs[url].id, lineage, internal, followable, outcome))
+            rows.append((refs[url].id, internal, followable, outcome))
             if outcome is None:
                 queued.append((refs[url].id, url, lineage.depth, followable))
                 continue
@@ -61,7 +61,7 @@ class Admission:
             if outcome.verdict is Verdict.BROKEN:
                 self._stats.broken += 1
         if rows:
-            self._table.add(rows)
+            self._table.add(lineage, rows)
         if lineage.hops or lineage.depth == UNLINKED:
             known_ids = [refs[url].id for url in refs.keys() - new]
             queued += self._reopen_views(known_ids, BY_REDIRECT if lineage.hops else BY_SITEMAP)

@@ -32,7 +32,7 @@ class SeenSet:
         self._last: tuple[Sequence[str], dict[str, UrlRef]] = ((), {})
         self.look_ups = self.false_positives = 0
         for url in table.all_urls():
-            self._filter.add(url)
+            self._add_to_filter(url)
 
     def ref(self, url: str) -> UrlRef:
         ref = self._young.get(url) or self.refs((url,))[url]
@@ -84,7 +84,7 @@ class SeenSet:
             if ref := self._old.get(url):
                 found[url] = ref
             else:
-                (maybe if self._filter.add(url) else new).append(url)
+                (maybe if self._add_to_filter(url) else new).append(url)
         if maybe:
             confirmed = self._table.find(maybe)
             found.update({url: UrlRef(id, UNREAD) for url, id in confirmed.items()})
@@ -94,3 +94,10 @@ class SeenSet:
         if new:
             found.update({url: UrlRef(id) for url, id in self._table.intern(new).items()})
         return found
+
+    def _add_to_filter(self, url: str) -> bool:
+        """Return whether the filter may have had the URL already."""
+        parts = self._filter.filters
+        # The scalable filter hashes a new URL twice, and its first part needs to only once.
+        has_room = len(parts) == 1 and len(parts[0]) < parts[0].capacity
+        return bool((parts[0] if has_room else self._filter).add(url))
