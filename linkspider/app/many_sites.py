@@ -17,7 +17,7 @@ from linkspider.options import Options
 from linkspider.runtime import hangup
 from linkspider.store.runs import Run
 
-_PRELOADED = ["linkspider.app.runner", "linkspider.spiders.links", "linkspider.crawl.addon"]
+_PRELOADED = ["linkspider.app.runner", "linkspider.spiders.links", "linkspider.extract.responses"]
 
 
 class Outcome(NamedTuple):

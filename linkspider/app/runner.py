@@ -11,8 +11,10 @@ import signal
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from linkspider.app import scrapy_import
 from linkspider.audit.audit import Audit
 from linkspider.core.errors import LinkspiderError
+from linkspider.extract.parser_pool import ParserPool
 from linkspider.options import Options
 from linkspider.runtime import hangup, memory
 
@@ -24,13 +26,13 @@ logger = logging.getLogger(__name__)
 _HUNG_UP = "stopped by SIGHUP"
 
 
-def open_audit(options: Options) -> Audit:
+def open_audit(options: Options, parsers: ParserPool | None = None) -> Audit:
     """Start or resume a run that a signal will stop. Raise LinkspiderError if it cannot run."""
     if options.redis:
         from linkspider.crawl.distributed import connection
 
         connection.check_for_audit(options)
-    audit = Audit(options)
+    audit = Audit(options, parsers=parsers)
     _stop_on_signals(audit)
     return audit
 
@@ -54,7 +56,8 @@ def run(audit: Audit, **settings: object) -> int:
     """Crawl with no Scrapy project, and return the exit code."""
     if not audit.options.redis and not audit.is_one_of_many:
         audit.parsers.start_early()  # It gets ready on another core while Scrapy is imported.
-    from linkspider.spiders.links import LinksSpider
+    with scrapy_import.deferring_unused_parts():
+        from linkspider.spiders.links import LinksSpider
 
     # Nothing reads the items unless the caller adds a pipeline, nor the Requests unless it logs.
     process = new_process(

@@ -45,7 +45,11 @@ class Audit:
     controller: Controller
 
     def __init__(
-        self, options: Options, clock: Clock = time, spider_rules: SpiderRules | None = None
+        self,
+        options: Options,
+        clock: Clock = time,
+        spider_rules: SpiderRules | None = None,
+        parsers: ParserPool | None = None,
     ) -> None:
         """Raise LinkspiderError, before any request, if the audit cannot run."""
         concurrency, shortage = open_files.fit(options.concurrency)
@@ -55,7 +59,9 @@ class Audit:
         self.options, self._clock = options, clock
         self.fetch_settings = preflight.fetch_settings(options)
         self.local = _local_site(options)
-        self.parsers = ParserPool(spare_cores(), self.local.files if self.local else None)
+        self.parsers = parsers or ParserPool(spare_cores())
+        if self.local:
+            self.parsers.read_files_with(self.local.files)
         self._baseline = baseline.read(options.baseline) if options.baseline else None
         self._notifier = Notifier(options.notify) if options.notify else None
         self.notices = [shortage] if shortage else []

@@ -29,7 +29,7 @@ class DirectDownloader:
 
     @property
     def is_full(self) -> bool:
-        return self._unread > self._most_unread
+        return self._unread > self._most_unread or self._driver.parsers.is_behind
 
     def issue(self, request: FetchRequest) -> None:
         task = asyncio.create_task(self._run(request))

@@ -65,6 +65,7 @@ class Driver:
     def open(self, seen: FilteredSeenSet) -> None:
         """Call this once the audit has begun."""
         self._selection = RuleSelection(self._spider, self.audit)
+        self.parsers.connect()
         self.intake.open(seen, self._selection)
 
     def must_fetch_here(self, fetch_request: FetchRequest) -> bool:

@@ -19,7 +19,7 @@ from linkspider.core.records import (
     RequestKind,
 )
 from linkspider.crawl.responses import headers_of
-from linkspider.extract.responses import to_result
+from linkspider.extract.parser_process import ParserJob
 from linkspider.runtime import patterns
 
 DOCUMENT = "linkspider_document"  # in the meta of a response that the audit has read
@@ -66,4 +66,4 @@ def _compiled(patterns: Any) -> list[re.Pattern[str]]:
 def _read(response: Response) -> PackedDocument | None:
     url = urls.parse(response.url) or response.url
     request = FetchRequest(0, RequestKind.LINK, url, ReadMode.LINKS, AddressPolicy.PUBLIC)
-    return to_result(request, 200, headers_of(response), response.body, None).document
+    return ParserJob(request, 200, headers_of(response)).run(response.body, None).document

@@ -10,8 +10,7 @@ from scrapy.exceptions import (
     IgnoreRequest,
     NotSupported,
 )
-from scrapy.http import Response
-from scrapy.responsetypes import responsetypes
+from scrapy.http import Headers, Response
 
 from linkspider.core import limits, urls
 from linkspider.core.records import Fault, FetchResult, Resource
@@ -32,7 +31,7 @@ _FOREIGN_FAULTS = (
 
 def to_response(request: Request, reply: HttpResponse | Resource) -> Response:
     headers = to_headers(reply.headers.items())
-    kind = responsetypes.from_args(headers, request.url, body=reply.body)
+    kind = _class_for(headers, request.url, reply.body)
     response = kind(request.url, reply.status, body=reply.body, request=request)
     response.headers = headers
     return response
@@ -45,8 +44,14 @@ def decompressed(response: Response) -> Response:
     headers = response.headers.copy()
     del headers["Content-Encoding"]
     body, _ = codings.decode(response.body, coding.decode("latin-1"), limits.SITEMAP_BYTES)
-    kind = responsetypes.from_args(headers, response.url, body=body)
+    kind = _class_for(headers, response.url, body)
     return response.replace(cls=kind, headers=headers, body=body)
+
+
+def _class_for(headers: Headers, url: str, body: bytes) -> type[Response]:
+    from scrapy.responsetypes import responsetypes  # It reads tables that our commands never need.
+
+    return responsetypes.from_args(headers, url, body=body)
 
 
 def headers_of(response: Response) -> dict[str, str]:

@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import re
 import zlib
 
 import turbohtml
@@ -19,33 +18,12 @@ from linkspider.core.records import (
     RequestKind,
     Truncation,
 )
-from linkspider.extract import css, decoding, elements, html, json_links, plugin_hooks, sniffing
+from linkspider.extract import css, decoding, elements, html, json_links, plugin_hooks
+from linkspider.extract.body_needs import may_be_sitemap, syntax_of
 from linkspider.extract.headers import Headers, escape_bytes, first, media_type, says
 from linkspider.extract.references import References
 from linkspider.extract.sniffing import Syntax
 from linkspider.platforms import dialects
-from linkspider.runtime import plugins
-
-_SITEMAP_NAME = re.compile(r"sitemap|\.xml\.gz$", re.IGNORECASE)
-
-
-def syntax_of(request: FetchRequest, headers: Headers, start: bytes) -> Syntax | None:
-    """Return the syntax to read the body in, or None if the request has no use for it."""
-    media, wants_links = media_type(headers), request.read is ReadMode.LINKS
-    syntax = sniffing.syntax(media, urls.path(request.url), start)
-    if request.read is ReadMode.START:
-        return Syntax.HTML if syntax in (Syntax.HTML, Syntax.XHTML) else None
-    if syntax is Syntax.PDF and request.documents:
-        return syntax if wants_links else None
-    may_have_plugin = syntax in (None, Syntax.PDF, Syntax.OFFICE, Syntax.MANIFEST)
-    if may_have_plugin and wants_links and media in plugins.installed().extractors:
-        return Syntax.PLUGIN
-    if may_have_plugin:
-        return syntax if wants_links and syntax is not Syntax.PDF else None
-    if headers.get("content-disposition", "").lower().startswith("attachment"):
-        return None
-    has_anchors = syntax in (Syntax.HTML, Syntax.XHTML, Syntax.MARKDOWN) or media == "image/svg+xml"
-    return syntax if wants_links or has_anchors else None
 
 
 def decode(headers: Headers, body: bytes, syntax: Syntax) -> str:
@@ -181,14 +159,3 @@ def _gunzip(data: bytes) -> tuple[bytes, Truncation | None]:
         truncation = None if is_padding else Truncation.CORRUPT
     end = max(body.rfind(b"\n"), body.rfind(b">") + 1) if truncation else len(body)
     return bytes(memoryview(body)[:end]), truncation
-
-
-def looks_like_sitemap(url: str, media_type: str | None) -> bool:
-    is_xml = media_type in ("text/xml", "application/xml")
-    return is_xml or _SITEMAP_NAME.search(urls.target(url)) is not None
-
-
-def may_be_sitemap(request: FetchRequest, headers: Headers) -> bool:
-    return request.sitemaps and (
-        request.kind is RequestKind.SITEMAP or looks_like_sitemap(request.url, media_type(headers))
-    )

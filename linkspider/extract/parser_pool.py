@@ -2,6 +2,7 @@
 
 A process starts once reading here has cost enough to pay for it, or earlier if the caller has a
 core idle. A page goes to the process with the shortest queue, and is read here if all are full.
+The queues are short, so that no core is left idle while another has pages waiting.
 Whatever a process fails on is read here too, so the pool can change nothing but the speed.
 """
 
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from linkspider.core.records import Fault, FetchResult
+from linkspider.core.records import Fault, FetchResult, RequestKind
 from linkspider.extract import parser_process
 from linkspider.extract.job_buffer import JobBuffer
 from linkspider.extract.parser_process import LENGTH, FileReader, ParserJob
@@ -32,9 +33,12 @@ _STALL_SECONDS = 1.0
 # A large page would hold up every request in flight if it were read here. A huge one would do so
 # for longer than a process takes to start.
 _LARGE_BYTES, _HUGE_BYTES = 1_000_000, 4_000_000
+_SMALL_BYTES = 20_000
+# Loading the parsers here holds up every download, so the first page waits this long for room.
+_FIRST_WAIT_SECONDS = 0.01
 _PIPE_BYTES = 1024 * 1024
 # A process is full when its queue holds this much, or its first job has waited this long.
-_QUEUE_BYTES, _QUEUE_SECONDS = 4_000_000, 0.3
+_QUEUE_BYTES, _QUEUE_SECONDS = 1_000_000, 0.05
 _MOST_WAITING = 500  # The locations of more jobs could fill a pipe, and block the event loop.
 
 _decode_result = msgspec.msgpack.Decoder(FetchResult | None).decode
@@ -48,17 +52,35 @@ def spare_cores() -> int:
 class ParserPool:
     """Turns ParserJobs into FetchResults."""
 
-    def __init__(self, most_processes: int, read_file: FileReader | None = None) -> None:
+    def __init__(self, most_processes: int) -> None:
         """Even with `most_processes` at 0, one starts if a page stalls this process."""
-        self._most_processes, self._read_file = most_processes, read_file
+        self._most_processes = most_processes
+        self._read_file: FileReader | None = None
         self._processes: list[_Process] = []
-        self._seconds_to_start = _START_SECONDS
+        self._turn, self._waiting_bytes = asyncio.Lock(), 0
+        self._seconds_to_start, self._seconds_to_wait = _START_SECONDS, _FIRST_WAIT_SECONDS
         self._has_stalled = self._is_abandoned = False
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether so many pages wait to be read that fetching more would only take memory."""
+        return self._waiting_bytes > _QUEUE_BYTES
 
     def start_early(self) -> None:
         """Start a process before any page needs it, unless other work keeps every core busy."""
-        if os.name == "posix" and os.getloadavg()[0] < _BUSY_LOAD * (os.cpu_count() or 1):
-            self._start_process()
+        if os.name == "posix" and not self._processes:
+            with contextlib.suppress(OSError):  # Some containers hide the load.
+                if os.getloadavg()[0] < _BUSY_LOAD * (os.cpu_count() or 1):
+                    self._start_process()
+
+    def read_files_with(self, read_file: FileReader) -> None:
+        """Call this before the first job, if any job is a local file."""
+        self._read_file = read_file
+
+    def connect(self) -> None:
+        """Have the running event loop talk to the processes, unless it does already."""
+        for process in self._processes:
+            process.connect(self._read_file)
 
     def _start_process(self) -> None:
         """Start one more process, if there may be one. This needs no event loop."""
@@ -66,16 +88,20 @@ class ParserPool:
         if len(self._processes) < most and os.name == "posix":
             self._seconds_to_start = _START_ANOTHER_SECONDS
             with contextlib.suppress(OSError):
-                self._processes.append(_Process(self._read_file))
+                self._processes.append(_Process())
 
     async def read(self, job: ParserJob, body: bytes = b"") -> FetchResult:
-        for each in self._processes:
-            each.connect()
-        process = self._process_for(job, body)
-        if process and (result := await process.submit(job, body)):
-            return result
+        self.connect()
+        # A missing robots.txt comes first, and must not make this process load the parsers.
+        if self._processes and (
+            body or job.status is None or job.request.kind is RequestKind.ROBOTS
+        ):
+            process = self._process_for(job, body) or await self._wait_for_turn(job, body)
+            if process and (result := await process.submit(job, body)):
+                return result
         if self._is_abandoned:
             return FetchResult(job.request.request_id, job.request.url, None, Fault.ABANDONED)
+        parser_process.load_parsers()  # This is done only once, so it is no reason for a process.
         began, spent = time.monotonic(), time.thread_time()
         result = job.run(body, self._read_file)
         self._has_stalled |= time.monotonic() - began > _STALL_SECONDS
@@ -92,9 +118,20 @@ class ParserPool:
         for process in self._processes:
             await process.close()
 
+    async def _wait_for_turn(self, job: ParserJob, body: bytes) -> "_Process | None":
+        """Let the event loop run between pages, and return a process that has gained room."""
+        self._waiting_bytes += len(body)
+        try:
+            async with self._turn:
+                await asyncio.sleep(self._seconds_to_wait)
+                self._seconds_to_wait = 0.0
+        finally:
+            self._waiting_bytes -= len(body)
+        return self._process_for(job, body)
+
     def _process_for(self, job: ParserJob, body: bytes) -> "_Process | None":
-        if job.status is not None and not body:
-            return None
+        if "xml" in job.headers.get("content-type", "") and 0 < len(body) < _SMALL_BYTES:
+            return None  # A process would load lxml for a logo or a feed, and this one has it.
         must_go, is_large = self._has_stalled or len(body) > _HUGE_BYTES, len(body) > _LARGE_BYTES
         able = [
             process
@@ -125,7 +162,7 @@ class _Waiting(NamedTuple):
 class _Process(asyncio.Protocol):
     """One parser process, which answers its jobs in order."""
 
-    def __init__(self, read_file: FileReader | None) -> None:
+    def __init__(self) -> None:
         """Start it, with or without a running event loop. Raise OSError if that fails."""
         import fcntl
 
@@ -145,11 +182,10 @@ class _Process(asyncio.Protocol):
         self._process = process
         with contextlib.suppress(OSError, AttributeError):
             fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-        self._send(pickle.dumps(read_file), b"")
 
-    def connect(self) -> None:
-        """Have the running event loop take the results, unless it does already."""
+    def connect(self, read_file: FileReader | None) -> None:
         if self._results is None:
+            self._send(pickle.dumps(read_file), b"")
             loop = asyncio.get_running_loop()
             self._results = loop.create_task(
                 loop.connect_read_pipe(lambda: self, self._process.stdout)

@@ -6,12 +6,13 @@ import pickle
 import struct
 import sys
 from collections.abc import Callable
+from functools import cache
 
 import msgspec
 
 from linkspider.core.records import FetchRequest, FetchResult, Truncation
-from linkspider.extract import job_buffer, responses
-from linkspider.runtime import memory
+from linkspider.extract import job_buffer
+from linkspider.runtime import memory, plugins
 
 # It precedes each result.
 LENGTH = struct.Struct("<I")
@@ -31,7 +32,16 @@ class ParserJob(msgspec.Struct, array_like=True):
         if self.status is None:
             assert read_file is not None
             return read_file(self.request)
-        return responses.to_result(self.request, self.status, self.headers, body, self.truncation)
+        to_result = load_parsers()
+        return to_result(self.request, self.status, self.headers, body, self.truncation)
+
+
+@cache
+def load_parsers() -> Callable[..., FetchResult]:
+    """Return `responses.to_result`. An audit loads it late, to start its parser process sooner."""
+    from linkspider.extract import responses
+
+    return responses.to_result
 
 
 def main() -> None:
@@ -43,6 +53,8 @@ def main() -> None:
 
     with contextlib.suppress(OSError, struct.error), open(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # A plugin may print.
+        load_parsers()  # The first page must not wait for these.
+        plugins.installed()
         read_file = pickle.loads(receive()[0])
         memory.tune()
         answer = nothing = msgspec.msgpack.encode(None)  # The first only says that we are ready.

@@ -1,4 +1,4 @@
-"""Turns a response into a FetchResult, and says how much of its body that takes."""
+"""Turns a response into a FetchResult."""
 
 import time
 from collections.abc import Callable
@@ -29,42 +29,8 @@ from linkspider.extract.headers import (
 from linkspider.extract.html_stream import has_password_field
 from linkspider.extract.sniffing import Syntax
 from linkspider.platforms import bot_challenges, content_systems
-from linkspider.platforms.dead_pages import VIDEO_URL
 
-_MOST_BYTES = {
-    Syntax.XML: limits.XML_BYTES,
-    Syntax.XHTML: limits.XML_BYTES,
-    Syntax.MARKDOWN: limits.MARKDOWN_BYTES,
-}
 _NO_CONTENT = (204, 205, 304)
-
-
-def wanted_bytes(
-    request: FetchRequest, status: int, headers: Headers, start: bytes | None
-) -> int | None:
-    """Return how many bytes of the body to read, or None if that depends on its `start`."""
-    if request.method == "HEAD":
-        return 0
-    if request.keep is KeepBody.ANY or request.kind is RequestKind.LOGIN:
-        return limits.PAGE_BYTES
-    if request.keep is KeepBody.FOR_SPIDER and not bodies.may_be_sitemap(request, headers):
-        return limits.PAGE_BYTES
-    if status in bot_challenges.CHALLENGE_STATUSES:
-        return limits.ERROR_PAGE_BYTES
-    if not 200 <= status < 300 or request.read is ReadMode.STATUS:
-        return 0
-    if request.kind is RequestKind.ROBOTS:
-        return limits.ROBOTS_BYTES
-    if bodies.may_be_sitemap(request, headers):
-        return limits.SITEMAP_BYTES
-    if start is None and media_type(headers) is None:
-        return None
-    syntax = bodies.syntax_of(request, headers, start or b"")
-    if syntax is None:
-        return 0
-    if request.read is ReadMode.START:
-        return limits.VIDEO_PAGE_BYTES if VIDEO_URL.match(request.url) else limits.ERROR_PAGE_BYTES
-    return _MOST_BYTES.get(syntax, limits.PAGE_BYTES)
 
 
 def to_result(

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from linkspider.core import urls
 from linkspider.core.records import FetchRequest, FetchResult, FetchSettings, RequestKind
-from linkspider.extract.responses import wanted_bytes
+from linkspider.extract.body_needs import wanted_bytes
 from linkspider.fetch.browser import LoadResource
 from linkspider.fetch.browser.transport import BrowserTransport
 from linkspider.fetch.http.client import Client

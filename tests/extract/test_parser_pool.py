@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def parser_ids():
 
 async def started(monkeypatch, read_file=None):
     """Return a pool whose process is ready. A page that is read in this process then fails."""
-    pool, run, read_here = ParserPool(1, read_file), ParserJob.run, [True]
+    pool, run, read_here = ParserPool(1), ParserJob.run, [True]
+    pool.read_files_with(read_file)
     monkeypatch.setattr(ParserJob, "run", lambda *given: read_here.append(True) or run(*given))
     async with asyncio.timeout(60):
         while read_here:
@@ -65,6 +67,58 @@ def test_process_starts_early_only_on_a_machine_with_time_to_spare(
     found = len(pool._processes)
     asyncio.run(pool.close())
     assert found == processes
+
+
+def test_no_process_starts_early_where_the_load_cannot_be_read(monkeypatch):
+    def hidden():
+        raise OSError("Load averages are unobtainable")
+
+    monkeypatch.setattr(os, "getloadavg", hidden)
+    pool = ParserPool(1)
+    pool.start_early()
+    assert not parser_ids()
+
+
+def test_pages_that_find_no_room_hold_back_fetching_and_are_all_read(monkeypatch):
+    run, read_here = ParserJob.run, []
+    pages = [PAGE + links(f"last{n}").encode() for n in range(40)]
+
+    async def read():
+        pool = await started(monkeypatch)
+        monkeypatch.setattr(ParserJob, "run", lambda *given: read_here.append(1) or run(*given))
+        (process,) = map(int, parser_ids())
+        os.kill(process, signal.SIGSTOP)
+        tasks = [asyncio.create_task(pool.read(served(), page)) for page in pages]
+        await asyncio.sleep(0)
+        was_behind = pool.is_behind
+        await tasks[-1]
+        is_behind, unanswered = pool.is_behind, sum(not task.done() for task in tasks)
+        os.kill(process, signal.SIGCONT)
+        results = await asyncio.gather(*tasks)
+        await pool.close()
+        return was_behind, is_behind, unanswered, results
+
+    was_behind, is_behind, unanswered, results = asyncio.run(read())
+    assert (was_behind, is_behind) == (True, False)
+    assert 0 < unanswered == len(pages) - len(read_here) < len(read_here)
+    last_links = [result.document.outlinks.targets[-1] for result in results]
+    assert last_links == [f"http://site.test/last{n}" for n in range(40)]
+
+
+@pytest.mark.parametrize(("images", "is_read_here"), [(1, True), (2_000, False)])
+def test_only_small_xml_stays_in_this_process(monkeypatch, images, is_read_here):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg">%b</svg>' % (b'<image href="a"/>' * images)
+    run, read_here = ParserJob.run, []
+
+    async def read():
+        pool = await started(monkeypatch)
+        monkeypatch.setattr(ParserJob, "run", lambda *given: read_here.append(1) or run(*given))
+        result = await pool.read(ParserJob(request(), 200, {"content-type": "image/svg+xml"}), svg)
+        await pool.close()
+        return result
+
+    assert asyncio.run(read()).document.link_count == images
+    assert bool(read_here) is is_read_here
 
 
 def test_every_part_of_a_result_survives_the_hand_over(monkeypatch):

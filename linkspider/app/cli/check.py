@@ -77,9 +77,14 @@ def run(parsed: argparse.Namespace) -> int:
 
 def run_audit(options: Options, parsed: argparse.Namespace, **settings: object) -> Audit:
     memory.prepare_for_imports()
+    from linkspider.extract.parser_pool import ParserPool, spare_cores
+
+    parsers = ParserPool(spare_cores())
+    if not options.redis:
+        parsers.start_early()  # It gets ready on another core during the other imports.
     from linkspider.app import runner
 
-    audit = runner.open_audit(options)
+    audit = runner.open_audit(options, parsers)
     level = {"LOG_LEVEL": "INFO" if parsed.verbose == 1 else "DEBUG"} if parsed.verbose else {}
     runner.run(audit, **level, **settings)
     return audit

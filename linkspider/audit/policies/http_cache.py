@@ -8,7 +8,7 @@ from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core.records import FetchRequest, FetchResult, KeepBody, ReadMode
 from linkspider.core.verdicts import OK, Outcome, Verdict
-from linkspider.extract.bodies import looks_like_sitemap
+from linkspider.extract.body_needs import looks_like_sitemap
 from linkspider.options import Options
 from linkspider.store.results import CachedResult
 

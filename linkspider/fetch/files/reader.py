@@ -20,7 +20,7 @@ from linkspider.core.records import (
     RequestKind,
     Truncation,
 )
-from linkspider.extract import responses
+from linkspider.extract import body_needs, responses
 from linkspider.fetch.files import html_pages
 from linkspider.fetch.files.change import Change, TreeBefore
 from linkspider.fetch.files.change_filter import ChangeFilter
@@ -102,7 +102,7 @@ class FileReader:
     def _wanted_bytes(self, request: FetchRequest) -> int:
         kind, is_source = self._media_type(request)
         if not is_source or request.read is ReadMode.STATUS:
-            return responses.wanted_bytes(request, 200, {"content-type": kind}, b"") or 0
+            return body_needs.wanted_bytes(request, 200, {"content-type": kind}, b"") or 0
         # Most of a notebook is the output of its code.
         return limits.PAGE_BYTES if kind == file_types.NOTEBOOK else limits.MARKDOWN_BYTES
 
