@@ -6,7 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from harness import preloaded
+
 ROOT = Path(__file__).parents[2]
+SECONDS = 150  # for one command
 BIN = Path(sys.executable).parent
 
 
@@ -68,9 +71,18 @@ class Auditor:
         self._base = ""
 
     def __call__(self, seed, **options):
-        return self.finish(self.start(seed, **options))
+        words, folder = self._prepare(seed, **options)
+        if words[0] == "scrapy" or self.env:  # Python reads some variables only as it starts.
+            return self.finish(self.spawn(*words, cwd=folder))
+        given = list(map(str, words[1:]))
+        return self._result(*preloaded.run(given, folder, self.environment(), SECONDS))
 
-    def start(self, seed, settings=None, extra=(), spider=(ROOT, "links"), **options):
+    def start(self, seed, *arguments, **options):
+        words, folder = self._prepare(seed, *arguments, **options)
+        return self.spawn(*words, cwd=folder)
+
+    def _prepare(self, seed, settings=None, extra=(), spider=(ROOT, "links"), **options):
+        """Remove the old reports, and return the command with its working folder."""
         self._base = "/".join(str(seed).split()[0].split("/")[:3]) if seed else ""
         reports = [self.folder / "report.json", self.folder / "report.jsonl"]
         options = {"db": self.db, "report": ",".join(map(str, reports)), **options}
@@ -80,11 +92,11 @@ class Auditor:
                 report.unlink(missing_ok=True)
         if settings is None:
             flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-            return self.spawn("linkspider", "check", seed, *flags, *extra)
+            return ["linkspider", "check", seed, *flags, *extra], self.folder
         options = {"seed": seed, **options} if seed else options
         words = [w for n, v in options.items() for w in ("-a", f"{n}={v}")]
         words += [w for name, value in settings.items() for w in ("-s", f"{name}={value}")]
-        return self.spawn("scrapy", "crawl", spider[1], *words, *extra, cwd=spider[0])
+        return ["scrapy", "crawl", spider[1], *words, *extra], spider[0]
 
     def command(self, *words, **keywords):
         return self.finish(self.spawn(*words, **keywords))
@@ -114,9 +126,12 @@ class Auditor:
         return process
 
     def finish(self, process, allow_traceback=False):
-        out, err = process.communicate(timeout=150)
+        out, err = process.communicate(timeout=SECONDS)
+        return self._result(process.returncode, out, err, allow_traceback)
+
+    def _result(self, code, out, err, allow_traceback=False):
         assert allow_traceback or "Traceback" not in (err or ""), err
-        return Result(process.returncode, out, err, self.folder, self._base)
+        return Result(code, out, err, self.folder, self._base)
 
     def close(self):
         for process in self._processes:
