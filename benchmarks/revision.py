@@ -17,7 +17,7 @@ from measuring import isolate, measure
 from nginx import SITES, serving
 
 ROOT = Path(__file__).parents[1]
-TURNS, GRAPHS, MOST_SECONDS = 5, 12, 150  # A site gets no further turn after that time.
+TURNS, GRAPHS, MOST_SECONDS = 25, 12, 150  # A site gets no further turn after that time.
 # The most that our time may be of a commit's.
 TARGETS = {"4143ca6": {"rust": 0.8, "rust-disk": 0.2, "python": 0.85, "python-disk": 0.45}}
 VARYING = {"id", "started", "finished", "options", "first_seen", "elapsed_ms", "checked_at"}
@@ -62,16 +62,19 @@ def compare(name, earlier, seed, turns, *flags, target=None):
         [median(each) for each in zip(*(run[side][0] for run in runs), strict=True)]
         for side in (0, 1)
     )
+    # The machine's speed drifts, so each turn is compared with the one beside it.
+    ratios = sorted(ours.seconds / theirs.seconds for (theirs, _), (ours, _) in runs)
     print(
         f"{name:12}{len(new['rows']):7,} URLs, {len(found)} differences;"
-        f" {after[0]:.2f} s against {before[0]:.2f} s, which is {after[0] / before[0]:.2f} of its time"
+        f" {after[0]:.2f} s against {before[0]:.2f} s, which is {median(ratios):.2f} of its time"
+        f" ({ratios[0]:.2f} to {ratios[-1]:.2f})"
         f" and {after[1] / before[1]:.2f} of its CPU; {after[2]:.0f} MB against {before[2]:.0f} MB;"
         f" {len(runs)} turns" + (f" (target: {target})" if target else ""),
         *found[:10],
         sep="\n  ",
         flush=True,
     )
-    return bool(found) or (target is not None and after[0] / before[0] > target)
+    return bool(found) or (target is not None and median(ratios) > target)
 
 
 def compare_graphs(earlier):
