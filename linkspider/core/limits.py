@@ -4,8 +4,8 @@ MB = 1024 * 1024
 
 HEAD_BYTES = 256 * 1024  # as in Chromium
 PAGE_BYTES = 32 * MB  # on the wire, and again after decompression
-# An HTML page that is longer than the first is parsed in pieces of about the second.
-WHOLE_LENGTH, PIECE_LENGTH = 300_000, 100_000
+WHOLE_LENGTH = 300_000  # A longer HTML page is parsed in pieces.
+PIECE_LENGTH = 100_000  # A piece ends at the first safe place after this.
 # A piece past either of these gets no tree, which at worst takes 3 KB for each tag.
 TREE_LENGTH, TREE_TAGS = 4 * MB, 100_000
 TAG_WORDS = 700_000  # in one HTML tag, as each may be an attribute

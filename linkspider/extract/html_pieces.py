@@ -19,6 +19,7 @@ _MARK = "linkspider cut"
 # These attributes decide how an element's content is parsed or read.
 _KEPT = ("shadowrootmode", "encoding")
 _MOST_ANCESTORS = 512
+_LONGEST_LINK = 100_000  # An inline image can make its markup far longer than its text.
 _LINK_END = re.compile("</a>", re.IGNORECASE)
 
 
@@ -64,8 +65,8 @@ def pieces(page: str) -> Iterator[Piece]:
 
 
 def _cut(page: str, earliest: int) -> int:
-    """Return where to end a piece. A link that is about to close keeps its text."""
-    close = _LINK_END.search(page, earliest, earliest + limits.TEXT_WINDOW)
+    """Return where to end a piece. A link is kept whole, so that it has its text."""
+    close = _LINK_END.search(page, earliest, earliest + _LONGEST_LINK)
     end = page.find("<", close.end() if close else earliest)
     return len(page) if end < 0 else end
 

@@ -128,3 +128,10 @@ def test_hyperlink_is_read_alike_whichever_attributes_it_has(monkeypatch):
     stream = read(page).document
     assert (tree.links, set(tree.anchors)) == (stream.links, set(stream.anchors))
     assert len({link.flags for link in tree.links}) > 4
+
+
+def test_link_with_a_long_inline_image_keeps_its_text_in_a_large_page():
+    card = '<a href="/c{0}"><div><svg><path d="' + "M0 " * 2_000 + '"/></svg><h3>Title {0}</h3></div></a>'  # fmt: skip
+    page = "".join(map(card.format, range(200)))
+    assert len(page) > 3 * limits.WHOLE_LENGTH
+    assert [link.text for link in read(page).document.links] == [f"Title {n}" for n in range(200)]
