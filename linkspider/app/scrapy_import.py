@@ -1,8 +1,8 @@
 """Imports Scrapy without the parts that our own commands never use.
 
-They run no Twisted reactor, and have their own HTTP client. Scrapy imports Twisted's all the same,
-and pyOpenSSL with them, which takes a third of its time to load and 15 MB. So it is given a
-stand-in for each such module, which imports the real one if anything uses it after all.
+Scrapy imports Twisted's reactor, Twisted's HTTP code and pyOpenSSL even where no reactor runs. That
+takes 15 MB, and a third of Scrapy's time to load. So Scrapy is given a stand-in for each such
+module, which imports the real one if anything uses it after all.
 """
 
 import contextlib
@@ -23,7 +23,7 @@ _DEFERRED: dict[str, tuple[str, ...]] = {
 
 @contextlib.contextmanager
 def deferring_unused_parts() -> Iterator[None]:
-    """Put them off for the imports in the block. Whatever a plugin has imported is left alone."""
+    """Give the imports in the block stand-ins. A module that is already imported stays."""
     stand_ins = {name: _StandIn(name) for name in _DEFERRED if name not in sys.modules}
     sys.modules.update(stand_ins)
     try:

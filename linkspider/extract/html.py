@@ -24,7 +24,7 @@ _MAY_BE_LAZY = re.compile("|".join(sorted(markup.LAZY_ATTRIBUTES)))
 _RED_LINK_CLASSES = ({"new"}, *markup.RED_LINK_CLASSES)
 # A site's template puts the same ones of these on every page.
 _REPEATED = frozenset({"link", "script", "img"})
-_LONGEST_CACHED = 400
+_LONGEST_CACHED = 400  # A longer tag or class attribute is kept out of the caches below.
 _LINKS_BETWEEN_CHECKS = 256
 
 

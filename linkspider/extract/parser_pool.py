@@ -33,7 +33,8 @@ _STALL_SECONDS = 1.0
 # A large page would hold up every request in flight if it were read here. A huge one would do so
 # for longer than a process takes to start.
 _LARGE_BYTES, _HUGE_BYTES = 1_000_000, 4_000_000
-_SMALL_BYTES = 20_000
+# A logo or a feed is not worth the import of lxml in a process. Scrapy has imported it here.
+_SMALL_XML_BYTES = 20_000
 # Loading the parsers here holds up every download, so the first page waits this long for room.
 _FIRST_WAIT_SECONDS = 0.01
 _PIPE_BYTES = 1024 * 1024
@@ -101,7 +102,7 @@ class ParserPool:
                 return result
         if self._is_abandoned:
             return FetchResult(job.request.request_id, job.request.url, None, Fault.ABANDONED)
-        parser_process.load_parsers()  # This is done only once, so it is no reason for a process.
+        parser_process.load_parsers()  # Their import must not count as time spent on reading.
         began, spent = time.monotonic(), time.thread_time()
         result = job.run(body, self._read_file)
         self._has_stalled |= time.monotonic() - began > _STALL_SECONDS
@@ -130,9 +131,10 @@ class ParserPool:
         return self._process_for(job, body)
 
     def _process_for(self, job: ParserJob, body: bytes) -> "_Process | None":
-        if "xml" in job.headers.get("content-type", "") and 0 < len(body) < _SMALL_BYTES:
-            return None  # A process would load lxml for a logo or a feed, and this one has it.
         must_go, is_large = self._has_stalled or len(body) > _HUGE_BYTES, len(body) > _LARGE_BYTES
+        is_xml = "xml" in job.headers.get("content-type", "")
+        if is_xml and 0 < len(body) < _SMALL_XML_BYTES and not must_go:
+            return None
         able = [
             process
             for process in self._processes

@@ -10,6 +10,7 @@ from functools import cache
 
 import msgspec
 
+from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import FetchRequest, FetchResult, Truncation
 from linkspider.extract import job_buffer
 from linkspider.runtime import memory, plugins
@@ -51,7 +52,9 @@ def main() -> None:
     def receive() -> tuple[bytes, bytes]:
         return job_buffer.read(read(job_buffer.LOCATION.size))
 
-    with contextlib.suppress(OSError, struct.error), open(os.dup(1), "wb") as results:
+    # If a plugin fails to load, the audit says so itself.
+    ends_quietly = contextlib.suppress(OSError, struct.error, LinkspiderError)
+    with ends_quietly, open(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # A plugin may print.
         load_parsers()  # The first page must not wait for these.
         plugins.installed()

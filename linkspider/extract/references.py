@@ -109,7 +109,7 @@ class References:
                 base = declared.partition("#")[0]
         shared = _cache.folder(base, self.codec) if base.startswith(urls.WEB) else {}
         known, links = len(shared), self.links[: limits.LINKS]
-        shared[""] = base  # Each page of the folder sets this anew.
+        shared[""] = base  # This serves links such as "#top", so each page sets it anew.
         for link in links:
             head, _, link.fragment = link.href.partition("#")
             link.url = shared.get(head) or self._resolve(link, base, shared)

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -119,6 +121,18 @@ def test_only_small_xml_stays_in_this_process(monkeypatch, images, is_read_here)
 
     assert asyncio.run(read()).document.link_count == images
     assert bool(read_here) is is_read_here
+
+
+def test_process_leaves_it_to_the_audit_to_name_a_plugin_that_fails_to_load(tmp_path):
+    (tmp_path / "broken-1.dist-info").mkdir()
+    (tmp_path / "broken-1.dist-info/METADATA").write_text("Name: broken\nVersion: 1\n")
+    (tmp_path / "broken-1.dist-info/entry_points.txt").write_text(
+        "[linkspider.plugins]\nb = broken:p\n"
+    )
+    (tmp_path / "broken.py").write_text("print('loading'); raise ValueError")
+    command = [sys.executable, "-m", "linkspider.extract.parser_process"]
+    ended = subprocess.run(command, input=b"", capture_output=True, cwd=tmp_path)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, b"", b"loading\n")
 
 
 def test_every_part_of_a_result_survives_the_hand_over(monkeypatch):

@@ -6,6 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from linkspider import __version__
+from linkspider.core.errors import LinkspiderError
 from linkspider.options import SPECS, Options, load, values
 from linkspider.options.definition import Spec, ValueType
 from linkspider.runtime import memory
@@ -84,7 +85,11 @@ def run_audit(options: Options, parsed: argparse.Namespace, **settings: object) 
         parsers.start_early()  # It gets ready on another core during the other imports.
     from linkspider.app import runner
 
-    audit = runner.open_audit(options, parsers)
+    try:
+        audit = runner.open_audit(options, parsers)
+    except LinkspiderError:
+        parsers.abandon()
+        raise
     level = {"LOG_LEVEL": "INFO" if parsed.verbose == 1 else "DEBUG"} if parsed.verbose else {}
     runner.run(audit, **level, **settings)
     return audit
