@@ -7,34 +7,50 @@ import multiprocessing
 import os
 import runpy
 import sys
-import tempfile
+import time
+from multiprocessing import connection, forkserver
 from pathlib import Path
+from unittest import mock
 
 _context = multiprocessing.get_context("forkserver")
-_MODULES = ("app.cli.check", "app.runner", "extract.responses", "spiders.links")
-_context.set_forkserver_preload([f"linkspider.{name}" for name in _MODULES])
+_context.set_forkserver_preload(["harness.preloads"])
 
 
 def run(words, folder, environment, seconds):
-    """Return the exit code, the output and the errors."""
-    with tempfile.TemporaryDirectory() as name:
-        streams = [Path(name, "out"), Path(name, "err")]
-        process = _context.Process(target=_main, args=(words, folder, environment, streams))
-        process.start()
-        try:
-            process.join(seconds)
-            assert process.exitcode is not None, f"{words} took over {seconds} s"
-        finally:
-            process.kill()
-            process.join()
-        return process.exitcode, *(each.read_text() for each in streams)
+    """Return the exit code, the output and the errors, once its own children have ended too."""
+    with mock.patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[1])):
+        forkserver.ensure_running()
+    readers, writers = zip(_context.Pipe(duplex=False), _context.Pipe(duplex=False), strict=True)
+    process = _context.Process(target=_main, args=(words, folder, environment, writers))
+    process.start()
+    for writer in writers:
+        writer.close()
+    try:
+        out, err = _read_to_the_end(readers, time.monotonic() + seconds)
+        process.join(seconds)
+        return process.exitcode, out, err
+    finally:
+        process.kill()
+        process.join()
 
 
-def _main(words, folder, environment, streams):
+def _read_to_the_end(readers, deadline):
+    received = dict.fromkeys(readers, b"")
+    while waiting := [reader for reader in readers if not reader.closed]:
+        assert time.monotonic() < deadline, "the command took too long"
+        for reader in connection.wait(waiting, 1):
+            received[reader] += (data := os.read(reader.fileno(), 65_536))
+            if not data:
+                reader.close()
+    return [data.decode() for data in received.values()]
+
+
+def _main(words, folder, environment, writers):
     from linkspider.app.cli import main
 
-    for descriptor, path in enumerate(streams, 1):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
+    for descriptor, writer in enumerate(writers, 1):
+        os.dup2(writer.fileno(), descriptor)
+        writer.close()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
