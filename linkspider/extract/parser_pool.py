@@ -30,8 +30,8 @@ _START_SECONDS = 0.015  # of processor time spent reading here, for the first pr
 _START_ANOTHER_SECONDS = 0.5
 # After a page has held up the event loop for this long, none is read here if it can be helped.
 _STALL_SECONDS = 1.0
-# A large page would hold up every request in flight if it were read here. A huge one would do so
-# for longer than a process takes to start.
+# A large page holds up every request in flight if it is read here, so it may join a longer queue.
+# A huge one would hold them up for longer than a process takes to start.
 _LARGE_BYTES, _HUGE_BYTES = 1_000_000, 4_000_000
 # A logo or a feed is not worth the import of lxml in a process. Scrapy has imported it here.
 _SMALL_XML_BYTES = 20_000
@@ -140,7 +140,7 @@ class ParserPool:
             for process in self._processes
             if process.is_alive
             and len(process.waiting) < _MOST_WAITING
-            and (must_go or process.has_room or (is_large and not process.is_starting))
+            and (must_go or process.has_room or (is_large and process.has_room_for_large))
         ]
         return min(able, key=lambda process: len(process.waiting), default=None)
 
@@ -197,6 +197,10 @@ class _Process(asyncio.Protocol):
     def has_room(self) -> bool:
         is_late = self.waiting and time.monotonic() - self.waiting[0].since > _QUEUE_SECONDS
         return not (self.is_starting or is_late) and self._queued_bytes < _QUEUE_BYTES
+
+    @property
+    def has_room_for_large(self) -> bool:
+        return not self.is_starting and self._queued_bytes < _HUGE_BYTES
 
     def submit(self, job: ParserJob, body: bytes) -> asyncio.Future[FetchResult | None]:
         answer: asyncio.Future[FetchResult | None] = asyncio.get_running_loop().create_future()
