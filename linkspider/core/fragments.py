@@ -48,11 +48,15 @@ class Anchors:
 
     def __init__(self, names: list[str], format: Format) -> None:
         self.names, self._set, self.format = names, set(names), format
+        self._answers: dict[str, bool] = {}
 
     def missing(self, fragments: list[str]) -> list[str]:
         if self._set.issuperset(fragments):
             return []
-        return [fragment for fragment in fragments if not self.has(fragment)]
+        for fragment in fragments:
+            if fragment not in self._answers:  # Many pages link the same one.
+                self._answers[fragment] = self.has(fragment)
+        return [fragment for fragment in fragments if not self._answers[fragment]]
 
     def has(self, fragment: str) -> bool:
         if is_found(fragment, self._set):

@@ -53,7 +53,7 @@ def families(
     segments = urls.path(url).split("/")[1:]
     few, some = max(bound // 500, 2), max(bound // 10, 20)
 
-    if session := _SESSION.search(url):
+    if "=" in url and (session := _SESSION.search(url)):
         name = session["sure"] or session["likely"]
         cause = f"session ids, which strip_params={name} would drop"
         yield Family(_SESSION.sub("", url) + "#", few, f"{urls.origin(url)}/*{name}=*", cause)
@@ -74,7 +74,8 @@ def families(
         yield reordered._replace(
             key=" ".join([below, *sorted(segments)]), allowance=2, then=reordered
         )
-    token, earlier = _PATH_TOKEN.search(start), _PATH_TOKEN.search(page)
+    token = _PATH_TOKEN.search(start)
+    earlier = _PATH_TOKEN.search(page) if token else None
     if token and earlier and token[0] != earlier[0] and token.start() == earlier.start():
         pattern = start[: token.start()] + "*"
         yield Family(pattern, bound, pattern, "ever new ids in the path")

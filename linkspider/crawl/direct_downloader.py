@@ -23,6 +23,7 @@ class DirectDownloader:
 
     def __init__(self, crawler: Crawler, wake: Callable[[], None]) -> None:
         self._driver, self._wake = driver_of(crawler), wake
+        self._pipelines = crawler.engine.scraper.itemproc
         self._most_unread = crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
         self._unread = 0  # bytes
         self.active: set[asyncio.Task[None]] = set()
@@ -37,7 +38,9 @@ class DirectDownloader:
         task.add_done_callback(self._ended)
 
     async def _run(self, request: FetchRequest) -> None:
-        await self._driver.deliver(await self._fetch(self._driver.attempt_for(request)))
+        result = await self._fetch(self._driver.attempt_for(request))
+        async for item in self._driver.receive(result):
+            await self._pipelines.process_item_async(item)
 
     async def _fetch(self, attempt: Attempt) -> FetchResult:
         request, started = attempt.fetch_request, time.monotonic()

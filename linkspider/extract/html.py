@@ -55,8 +55,7 @@ def _read_piece(into: References, piece: html_pieces.Piece) -> None:
         _read_tree(into, piece.tree, piece.text)
     else:
         _read_as_stream(into, piece.text)
-    for link in into.links:
-        link.line, link.column = piece.locate((link.line, link.column))
+    piece.move_to_page(into.links)
     earlier += into.links
     into.links = earlier
 

@@ -7,13 +7,13 @@ next piece begins by opening those again.
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 from turbohtml import Document, Element, parse
 
 from linkspider.core import limits
-from linkspider.extract.references import Locator, Position, shifted
+from linkspider.core.records import Link
+from linkspider.extract.references import Position, shifted
 
 _MARK = "linkspider cut"
 # These attributes decide how an element's content is parsed or read.
@@ -28,7 +28,16 @@ class Piece(NamedTuple):
 
     text: str
     tree: Document | None  # None if no cut is safe soon enough. It is then the rest of the page.
-    locate: Locator
+    origin: Position  # Where its text would begin in the page, with the tags that it opens again.
+
+    def move_to_page(self, links: list[Link]) -> None:
+        """Turn these links' positions in the piece into their positions in the page."""
+        lines, columns = self.origin[0] - 1, self.origin[1] - 1
+        for link in links:
+            if link.line == 1:
+                link.column += columns
+            if link.line:
+                link.line += lines
 
 
 def parse_tree(markup: str | bytes, encoding: str | None = None) -> Document:
@@ -46,9 +55,9 @@ def pieces(page: str) -> Iterator[Piece]:
     start, size, opening, origin = 0, limits.PIECE_LENGTH, "", (1, 1)
     while start < len(page):
         end = _cut(page, start + size)
-        locate = partial(_locate, origin, len(opening))
+        begins = origin[0], origin[1] - len(opening)
         if end - start > limits.TREE_LENGTH or page.count("<", start, end) > limits.TREE_TAGS:
-            yield Piece(opening + page[start:], None, locate)
+            yield Piece(opening + page[start:], None, begins)
             return
         text = f"{opening}{page[start:end]}<!--{_MARK}-->"
         tree = parse_tree(text)
@@ -57,7 +66,7 @@ def pieces(page: str) -> Iterator[Piece]:
             size = 2 * (end - start)
             continue
         opening = "".join(map(_start_tag, _ancestors(marks[0]))) if marks else ""
-        yield Piece(text, tree, locate)
+        yield Piece(text, tree, begins)
         del tree, marks  # Only one tree is kept at a time.
         line_start = max(page.rfind("\n", start, end) + 1, start)
         origin = shifted(origin, (page.count("\n", start, end) + 1, end - line_start + 1))
@@ -69,11 +78,6 @@ def _cut(page: str, earliest: int) -> int:
     close = _LINK_END.search(page, earliest, earliest + _LONGEST_LINK)
     end = page.find("<", close.end() if close else earliest)
     return len(page) if end < 0 else end
-
-
-def _locate(origin: Position, opening_length: int, at: Position) -> Position:
-    line, column = at
-    return shifted(origin, (line, column - opening_length if line == 1 else column)) if line else at
 
 
 def _ancestors(mark: Any) -> list[Element]:

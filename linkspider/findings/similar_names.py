@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 _DECORATION = re.compile(r"(?:/index)?\.(?:html?|php|aspx?|md)$|[/.,;)]{1,4}$|%20$")
+_SLASHES = re.compile("//+")
 _NUMBERS = re.compile(r"\d+")
 
 
 def loose(url: str) -> str:
     """A form that URLs share when they differ in case, separators or ending alone."""
     rest = _plain(url.partition("://")[2])
-    return _DECORATION.sub("", re.sub(r"/+", "/", rest))
+    return _DECORATION.sub("", _SLASHES.sub("/", rest))
 
 
 class Names:

@@ -11,7 +11,7 @@ from linkspider.core import limits
 
 _STATUS_LINE = re.compile(rb"HTTP(?:/(\d)(?:\.(\d))?)?[^ \t\n]*[ \t]+(\d{3})(?!\d)", re.IGNORECASE)
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
-_FOLD = re.compile(r"\r?\n[ \t]+")
+_FOLD = re.compile(r"\n[ \t]+")
 _CHUNK_SIZE = re.compile(rb"[ \t]*([0-9a-fA-F]{1,16})[ \t\r]*(?:;|$)")
 _LINE_LENGTH = 16 * 1024
 _INTERIM_RESPONSES = 100
@@ -100,7 +100,7 @@ class ResponseReader:
 
     def _accept(self, status: int, persistent: bool, head: str) -> None:
         self.status, headers = status, self.headers
-        for line in _FOLD.sub(" ", head).split("\n")[1:]:
+        for line in _FOLD.sub(" ", head.replace("\r\n", "\n")).split("\n")[1:]:
             name, colon, value = line.partition(":")
             if colon:
                 name, value = name.rstrip(" \t").lower(), value.strip(" \t\r").replace("\r", " ")
