@@ -157,7 +157,8 @@ def _verb_in_path(
     """Find a verb beside an id, as in /items/17/delete, /delete/17 or /delete.php?id=17."""
     segments, either = target.segments, verbs | only_after_id
     for position, segment in enumerate(segments):
-        before, after = segments[max(position - 3, 0) : position], segments[position + 1 :][:3]
+        before = segments[max(position - 3, 0) : position]
+        after = segments[position + 1 : position + 4]
         is_manual = target.is_in_manual(position)
         if is_manual and ("-" in segment or extension_of(segment) in ("html", "htm")):
             continue
