@@ -34,12 +34,7 @@ class Finding(NamedTuple):
 
 @lru_cache(maxsize=256)
 def timestamp(seconds: float | None) -> str | None:
-    return None if seconds is None else _whole_second(int(seconds))
-
-
-@lru_cache(maxsize=4096)
-def _whole_second(seconds: int) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return None if seconds is None else f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _path_from(folder: str, url: str) -> str:
