@@ -74,7 +74,7 @@ def pieces(page: str) -> Iterator[Piece]:
 
 
 def _cut(page: str, earliest: int) -> int:
-    """Return where to end a piece. A link is kept whole, so that it has its text."""
+    """Return where to end a piece. A link that closes within `_LONGEST_LINK` stays whole."""
     close = _LINK_END.search(page, earliest, earliest + _LONGEST_LINK)
     end = page.find("<", close.end() if close else earliest)
     return len(page) if end < 0 else end

@@ -196,7 +196,7 @@ def commit(db: Database) -> None:
 
 @contextlib.contextmanager
 def flushing_log(path: Path) -> Iterator[None]:
-    """Copy the committed log into the store on another core, which closing would else wait for."""
+    """Run a WAL checkpoint in a thread during the block, so that closing has little to copy."""
 
     def flush() -> None:
         # Whatever this fails to copy stays in the log, and closing tries it again.

@@ -118,10 +118,10 @@ def test_huge_tag_ends_the_page_only_if_its_attributes_could_fill_memory(inside,
 def test_hyperlink_is_read_alike_whichever_attributes_it_has(monkeypatch):
     attributes = (
         "href=a", "class=plain", "class=confirm", "class=wikilink2", f"class='{'x ' * 300}confirm'",
-        "title=T", "title", "name=n", "rel=nofollow", "onclick=confirm()", "data-method=post",
+        "title=T", "title", "name=n{0}", "rel=nofollow", "onclick=confirm()", "data-method=post",
     )  # fmt: skip
     sets = [each for size in (1, 2, 3, 4) for each in combinations(attributes, size)]
-    page = "".join(f"<a {' '.join(each)}></a>".replace("=n", f"=n{n}", each.count("name=n")) for n, each in enumerate(sets))  # fmt: skip
+    page = "".join(f"<a {' '.join(each)}></a>".format(n) for n, each in enumerate(sets))
     tree = read(page).document
     for name, value in LIMITS["stream"].items():
         monkeypatch.setattr(limits, name, value)

@@ -47,7 +47,7 @@ def test_accept_holds_on_every_host(simulate):
         ("<title>How to design a 404 page</title>", None),
         ("<title>Fixing 'Page not found' in Django</title>", None),
         (f"<title>404 Not Found - HTTP</title><h1>404 Not Found</h1>{PROSE}", None),
-        ("<title>Page not found · Issue #12 · acme/app · GitHub</title>", None),
+        ("<title>Page not found · Discussions · acme/app · GitHub</title>", None),
         ("<title>Cottage for sale | Acme Homes</title>", None),
         ("<title>Why your account is suspended</title>", None),
         ("<title>Shop</title><template><h1>Page not found</h1></template>", None),

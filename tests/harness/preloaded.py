@@ -1,6 +1,6 @@
 """Runs the `linkspider` command in a process that is forked with its imports already done.
 
-Importing is most of what a small audit costs, and the tests run about a thousand of them.
+Importing is most of what a small audit costs.
 """
 
 import multiprocessing
