@@ -49,6 +49,7 @@ class Job:
     queued: float | None = None
     attempts: int = 0
     started: float = 0.0
+    answered: float = 0.0  # This is when its response came, which may be long before it is parsed.
     is_second_look: bool = False
     last_try: Answer | None = None  # set while it waits to retry
     host: str = field(init=False)

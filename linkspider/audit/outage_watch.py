@@ -1,12 +1,13 @@
 """What is known about an internal host that has worked, by which its outages are noticed."""
 
-from collections import Counter, deque
+from bisect import insort
+from collections import Counter
 from dataclasses import dataclass, field
 
 from cachetools import LRUCache
 
 from linkspider.core.run_state import Streak
-from linkspider.core.symptoms import RETRIED, Symptom
+from linkspider.core.symptoms import RETRIED, Kind, Symptom
 
 _URLS_TO_SUSPECT, _MOST_URLS_TO_SUSPECT = 8, 256
 _MOST_FAILURES_TO_SUSPECT = 64
@@ -18,8 +19,10 @@ class OutageWatch:
     """One host's page that is known to work, and the history of the checks on it."""
 
     working_url: str
+    streak_began: float = 0.0  # This is when the first answer of its present streak came.
     # A good answer that was slow to arrive may have ended one of these after an outage began.
-    latest_streaks: deque[Streak] = field(default_factory=deque)
+    # Each has the time at which it began, and they are in that order.
+    latest_streaks: list[tuple[float, Streak]] = field(default_factory=list)
     latest_page: tuple[str, Symptom] | None = None
     is_held: bool = False
     is_known_up: bool = False  # Its present streak of failures has been found to be real.
@@ -43,6 +46,13 @@ class OutageWatch:
         self.is_known_up = symptom.kind in RETRIED
         most = _MOST_FAILURES_TO_SUSPECT if self.is_known_up else _MOST_URLS_TO_SUSPECT
         self._thresholds[symptom] = min(self._thresholds.get(symptom, _URLS_TO_SUSPECT) * 2, most)
+
+    def remember(self, streak: Streak, began: float, most: int) -> None:
+        """Keep a streak that has ended, if it is among the `most` that began last."""
+        insort(self.latest_streaks, (began, streak), key=lambda entry: entry[0])
+        del self.latest_streaks[:-most]
+        if streak.symptom.kind is Kind.PAGE and len(streak.urls) == 1:
+            self.latest_page = next(iter(streak.urls)), streak.symptom
 
     def end_of(self, symptom: Symptom) -> None:
         if symptom.kind in RETRIED:

@@ -51,21 +51,6 @@ def test_lasting_trouble_is_taken_back_and_the_run_resumes(simulate, site, name,
     assert (good.run["counts"]["pages"], fixed(good), set(notes(good))) == (53, set(), {"resumed"})
 
 
-@pytest.mark.parametrize("late", [0.015, 0.025, 0.035])
-@pytest.mark.parametrize("trouble", [status(502), MISSING, status(401)], ids=["502", "404", "401"])
-def test_good_answer_that_arrives_late_hides_no_part_of_an_outage(simulate, trouble, late):
-    pages = {name: f"<title>{name}" for name in NAMES[:30]}
-    pages |= {"/": links("/gone", *NAMES), "/p29": Page("<title>Slow", delay=late)}
-
-    def answer(request):
-        has_begun = "/p30" in simulate.site.asked
-        return trouble if has_begun else pages.get(request.target, MISSING)
-
-    simulate.site.otherwise = answer
-    result = simulate(retries=0)
-    assert (result.code, list(result.broken), result.unverified) == (3, ["/gone"], {})
-
-
 @pytest.mark.parametrize("name", sorted(TROUBLES.keys() - {"long wait"}))
 def test_short_trouble_is_waited_out(simulate, site, name):
     site.spoil(TROUBLES[name][0], after=25, seconds=4)
@@ -346,6 +331,7 @@ def test_random_nights(simulate, seed):
             case 3:
                 refusal = chance.choice(list(REFUSALS.values()))
                 site.limit(refusal, chance.choice([1, 5, 30]), chance.choice([1, 4, 20]))
+        simulate.parser_delay = lambda request: chance.uniform(0, 0.2) if seed % 2 else 0
         result = simulate(per_host=chance.choice([1, 4, 16]))
         states[result.run["state"]] += 1
         assert not fixed(result) & site.dead_links

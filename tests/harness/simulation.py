@@ -10,7 +10,7 @@ from harness.server import MISSING, Page, Request
 from linkspider.audit.audit import Audit
 from linkspider.audit.frontier.seen import SeenSet
 from linkspider.core import urls
-from linkspider.core.records import Fault, FetchResult, Truncation
+from linkspider.core.records import Fault, FetchRequest, FetchResult, Truncation
 from linkspider.crawl.throttle import NoThrottle
 from linkspider.extract.responses import to_result
 from linkspider.options import load
@@ -79,6 +79,8 @@ class Simulation:
         self.folder, self.clock = folder, FakeClock()
         self.site = FakeTransport(self.clock)
         self.phases = []
+        # It gives the seconds for which a 200 waits to be parsed, after it has freed its host.
+        self.parser_delay = lambda request: 0
 
     def __call__(self, kill_after=None, **options):
         """With `kill_after`, drop the audit as kill -9 would after that many results."""
@@ -105,15 +107,21 @@ class Simulation:
         while not controller.is_finished:
             while request := controller.next_request():
                 result, when = self.site.fetch(request)
-                heapq.heappush(in_flight, (when, next(order), result))
+                delay = self.parser_delay(request) if result.status == 200 else 0
+                if delay:
+                    heapq.heappush(in_flight, (when, next(order), request))
+                heapq.heappush(in_flight, (when + delay, next(order), result))
             if controller.phase != self.phases[-1]:
                 self.phases.append(controller.phase)
             wait = controller.next_alarm()
             assert in_flight or wait is not None or controller.is_finished, "the crawl is stuck"
             if in_flight and (wait is None or in_flight[0][0] <= clock.seconds + wait):
-                when, _, result = heapq.heappop(in_flight)
+                when, _, event = heapq.heappop(in_flight)
                 clock.seconds = max(when, clock.seconds)
-                for settled in controller.receive(result):
+                if isinstance(event, FetchRequest):
+                    controller.free_host_early(event, LATENCY)
+                    continue
+                for settled in controller.receive(event):
                     controller.record(settled)
                     controller.follow(settled)
                 if (results := results + 1) == kill_after:

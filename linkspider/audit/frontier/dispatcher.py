@@ -94,6 +94,7 @@ class Dispatcher:
             host = self.limiter.host(job.host)
             self._at_host.remove(job)
             host.finish(now)
+            job.answered = now
             if status is not None and job.host != BROWSER:
                 host.spacing = self.limiter.throttle.steer(host, latency, status)
             self.wake(job.host)

@@ -96,8 +96,8 @@ class Outages(RequestPolicy):
             for url in self.saved.known_to_work():
                 self._watches.setdefault(urls.host(url), OutageWatch(url))
         elif phase is Phase.RESUMING:
-            for host in list(self.saved.streaks):
-                self._end_streak(host, is_doubted=True)  # Nobody saw how it went on.
+            while self.saved.streaks:  # Nobody saw how they went on.
+                self._keep_for_check(*self.saved.streaks.popitem(), is_doubted=True)
         elif phase is Phase.STOPPED:
             # Answers that may be an outage's must not stand as findings.
             for host, watch in self._watches.items():
@@ -121,22 +121,29 @@ class Outages(RequestPolicy):
             return None
         symptom = None if is_unread else symptom
         if streak and streak.symptom != symptom:
-            if streak.symptom.kind is Kind.PAGE and len(streak.urls) == 1:
-                watch.latest_page = next(iter(streak.urls)), streak.symptom
-            watch.end_of(streak.symptom)
-            watch.latest_streaks.append(streak)
-            if len(watch.latest_streaks) > 2 * self.rules.host_limits(job.host).limit:
-                watch.latest_streaks.popleft()
-            self._end_streak(job.host, is_doubted=watch.is_held)
             watch.pages_since_recovery += 1
+            if job.answered < watch.streak_began:
+                # It came before the streak and has waited for the parser, so it cannot end it.
+                if symptom:
+                    self._set_aside(job.host, self._add(Streak(symptom), job, answer), job.answered)
+                return None
+            watch.end_of(streak.symptom)
+            self._set_aside(job.host, self.saved.streaks.pop(job.host), watch.streak_began)
             streak = None
         if symptom is None:
             return None
-        streak = streak or self.saved.streaks.setdefault(job.host, Streak(symptom))
+        if streak is None:
+            streak = self.saved.streaks[job.host] = Streak(symptom)
+            watch.streak_began = job.answered
+        return self._add(streak, job, answer)
+
+    def _add(self, streak: Streak, job: Job, answer: Answer) -> Streak:
         streak.urls[job.url] = job.url_id
         streak.tries += 1
         streak.was_contradicted = False
-        streak.is_surprising = streak.is_surprising or self._is_surprising(job, answer, symptom)
+        streak.is_surprising = streak.is_surprising or self._is_surprising(
+            job, answer, streak.symptom
+        )
         return streak
 
     def _is_surprising(self, job: Job, answer: Answer, symptom: Symptom) -> bool:
@@ -157,9 +164,14 @@ class Outages(RequestPolicy):
         reads_links = self.rules.read_mode(job.url) is ReadMode.LINKS
         return reads_links and symptom.outline.has_shrunk_from(earlier.link_count or 0)
 
-    def _end_streak(self, host: str, is_doubted: bool) -> None:
-        """End the host's streak, and keep it for a later check if it needs one."""
-        streak = self.saved.streaks.pop(host)
+    def _set_aside(self, host: str, streak: Streak, began: float) -> None:
+        """Keep a streak that has ended, as it may yet prove to be the start of an outage."""
+        watch = self._watches[host]
+        watch.remember(streak, began, most=2 * self.rules.host_limits(host).limit)
+        self._keep_for_check(host, streak, is_doubted=watch.is_held)
+
+    def _keep_for_check(self, host: str, streak: Streak, is_doubted: bool) -> None:
+        """Keep a streak that has ended for a later check, if it needs one."""
         has_own_proof = streak.symptom.kind in (*RETRIED, Kind.MISSING)
         if (is_doubted and len(streak.urls) > 1) or (streak.is_surprising and not has_own_proof):
             doubted = self.saved.doubted_streaks.setdefault(host, [])
@@ -174,7 +186,7 @@ class Outages(RequestPolicy):
         """Take back the host's streaks, and those just before them that had the same symptoms."""
         streaks, latest = self._remove_streaks(host), self._watches[host].latest_streaks
         troubles = {streak.symptom for streak in streaks}
-        streaks += [streak for streak in latest if streak.symptom in troubles]
+        streaks += [streak for _, streak in latest if streak.symptom in troubles]
         latest.clear()
         return TakeBack([id for streak in streaks for id in streak.url_ids()])
 
