@@ -97,7 +97,7 @@ def _audit_one(options: Options, answer: Connection) -> None:
     from linkspider.app import runner
 
     try:
-        audit = runner.open_audit(replace(options, quiet=True))
+        audit = runner.open_audit(replace(options, quiet=True), shares_cores=True)
     except LinkspiderError as error:
         answer.send(Outcome(options.site, error.exit_code, None, [str(error)]))
         return

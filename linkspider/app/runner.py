@@ -1,6 +1,7 @@
 """Runs one audit in this process. The command, the API, the server and `scrapy crawl` all use it.
 
-Scrapy is imported only once the audit has opened, so that bad input is reported at once.
+Scrapy is imported only once the audit has opened, so that bad input is reported at once. A parser
+process starts before any large import, and gets ready on another core meanwhile.
 """
 
 from __future__ import annotations
@@ -12,27 +13,40 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from linkspider.app import scrapy_import
-from linkspider.audit.audit import Audit
 from linkspider.core.errors import LinkspiderError
-from linkspider.extract.parser_pool import ParserPool
+from linkspider.extract.parser_pool import ParserPool, spare_cores
 from linkspider.options import Options
 from linkspider.runtime import hangup, memory
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler, CrawlerProcessBase
 
+    from linkspider.audit.audit import Audit
+
 logger = logging.getLogger(__name__)
 
 _HUNG_UP = "stopped by SIGHUP"
 
 
-def open_audit(options: Options, parsers: ParserPool | None = None) -> Audit:
-    """Start or resume a run that a signal will stop. Raise LinkspiderError if it cannot run."""
+def open_audit(options: Options, shares_cores: bool = False) -> Audit:
+    """Start or resume a run that a signal will stop. Raise LinkspiderError if it cannot run.
+
+    An audit that shares the cores with other audits starts no parser process until it needs one.
+    """
+    parsers = ParserPool(spare_cores())
     if options.redis:
         from linkspider.crawl.distributed import connection
 
         connection.check_for_audit(options)
-    audit = Audit(options, parsers=parsers)
+    elif not shares_cores:
+        parsers.start_early()
+    from linkspider.audit.audit import Audit
+
+    try:
+        audit = Audit(options, parsers=parsers)
+    except LinkspiderError:
+        parsers.abandon()
+        raise
     _stop_on_signals(audit)
     return audit
 
@@ -54,8 +68,6 @@ def _stop_on_signals(audit: Audit) -> None:
 
 def run(audit: Audit, **settings: object) -> int:
     """Crawl with no Scrapy project, and return the exit code."""
-    if not audit.options.redis and not audit.is_one_of_many:
-        audit.parsers.start_early()  # It gets ready on another core while Scrapy is imported.
     with scrapy_import.deferring_unused_parts():
         from linkspider.spiders.links import LinksSpider
 
@@ -79,6 +91,7 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mappin
     from scrapy.signals import engine_started
     from twisted.internet.defer import Deferred
 
+    from linkspider.audit.audit import Audit
     from linkspider.crawl.audit_signals import audit_opened
 
     audits: list[Audit] = [arguments["audit"]] if isinstance(arguments.get("audit"), Audit) else []

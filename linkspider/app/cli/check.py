@@ -6,7 +6,6 @@ import argparse
 from typing import TYPE_CHECKING
 
 from linkspider import __version__
-from linkspider.core.errors import LinkspiderError
 from linkspider.options import SPECS, Options, load, values
 from linkspider.options.definition import Spec, ValueType
 from linkspider.runtime import memory
@@ -78,18 +77,9 @@ def run(parsed: argparse.Namespace) -> int:
 
 def run_audit(options: Options, parsed: argparse.Namespace, **settings: object) -> Audit:
     memory.prepare_for_imports()
-    from linkspider.extract.parser_pool import ParserPool, spare_cores
-
-    parsers = ParserPool(spare_cores())
-    if not options.redis:
-        parsers.start_early()  # It gets ready on another core during the other imports.
     from linkspider.app import runner
 
-    try:
-        audit = runner.open_audit(options, parsers)
-    except LinkspiderError:
-        parsers.abandon()
-        raise
+    audit = runner.open_audit(options)
     level = {"LOG_LEVEL": "INFO" if parsed.verbose == 1 else "DEBUG"} if parsed.verbose else {}
     runner.run(audit, **level, **settings)
     return audit

@@ -31,7 +31,8 @@ def main() -> int:
     try:
         earlier = remote.EarlierRun(*job["earlier"]) if job["earlier"] else None
         options = remote.load(job["options"], earlier)
-        audit = runner.open_audit(replace(options, is_as_configured=job["is_as_configured"]))
+        options = replace(options, is_as_configured=job["is_as_configured"])
+        audit = runner.open_audit(options, shares_cores=True)
     except LinkspiderError as error:
         if isinstance(error, StoreHeld):
             _answer(status=409, detail=str(error), run=error.run)
