@@ -91,7 +91,7 @@ class Evidence(RunTable):
             "r.verdict = 'ok' AND (r.status BETWEEN 301 AND 308 OR r.signature IS NOT NULL)"
         )
 
-    def working_that_end_dead(self) -> Iterator[tuple[Row, tuple[str, str]]]:
+    def dead_external_pages_and_routes(self) -> Iterator[tuple[Row, tuple[str, str]]]:
         """Yield each working URL that ends at a dead external page or route, with why it is."""
         for row in self._rows(
             """r.verdict = 'ok' AND (NOT f.internal OR instr(url, '#'))

@@ -17,7 +17,7 @@ class Parked(FindingRule):
 
     def candidates(self, crawl: Crawl) -> Iterator[Candidate]:
         evidence = crawl.store.evidence
-        for row, (reason, detail) in evidence.working_that_end_dead():
+        for row, (reason, detail) in evidence.dead_external_pages_and_routes():
             if reason == PARKED and not row.final_is_internal and not _is_marketplace(row.url):
                 yield link_warning(row, PARKED, detail)
         for row in evidence.working_redirects():

@@ -41,7 +41,8 @@ class Soft404(FindingRule):
         for row in crawl.store.evidence.working_redirects_and_fingerprinted():
             if cause := _why_it_looks_missing(crawl, row, origins):
                 yield link_warning(row, SOFT_404, cause)
-        for row, (reason, detail) in crawl.store.evidence.working_that_end_dead():
+        # An internal page is judged above, by the site's own error page, and not by its words.
+        for row, (reason, detail) in crawl.store.evidence.dead_external_pages_and_routes():
             # Whoever links /404, or an article of that name, knows what it will say.
             if reason == SOFT_404 and not _NAMES_AN_ERROR.search(urls.target(row.url)):
                 yield link_warning(row, SOFT_404, detail)
