@@ -17,7 +17,11 @@ from linkspider.options import Options
 from linkspider.runtime import hangup
 from linkspider.store.runs import Run
 
-_PRELOADED = ["linkspider.app.runner", "linkspider.spiders.links", "linkspider.extract.responses"]
+_PRELOADED = [
+    "linkspider.app.runner",
+    "linkspider.spiders.links",
+    "linkspider.extract.response_bodies",
+]
 
 
 class Outcome(NamedTuple):

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from linkspider.core.records import Fault, FetchResult, RequestKind
+from linkspider.core.records import Fault, FetchResult
 from linkspider.extract import parser_process
 from linkspider.extract.job_buffer import JobBuffer
 from linkspider.extract.parser_process import LENGTH, FileReader, ParserJob
@@ -69,7 +69,7 @@ class ParserPool:
 
     def start_early(self) -> None:
         """Start a process before any page needs it, unless other work keeps every core busy."""
-        if os.name == "posix" and not self._processes:
+        if os.name == "posix":
             with contextlib.suppress(OSError):  # Some containers hide the load.
                 if os.getloadavg()[0] < _BUSY_LOAD * (os.cpu_count() or 1):
                     self._start_process()
@@ -93,16 +93,15 @@ class ParserPool:
 
     async def read(self, job: ParserJob, body: bytes = b"") -> FetchResult:
         self.connect()
-        # A missing robots.txt comes first, and must not make this process load the parsers.
-        if self._processes and (
-            body or job.status is None or job.request.kind is RequestKind.ROBOTS
-        ):
+        has_body = bool(body) or job.status is None
+        if self._processes and has_body:
             process = self._process_for(job, body) or await self._wait_for_turn(job, body)
             if process and (result := await process.submit(job, body)):
                 return result
         if self._is_abandoned:
             return FetchResult(job.request.request_id, job.request.url, None, Fault.ABANDONED)
-        parser_process.load_parsers()  # Their import must not count as time spent on reading.
+        if has_body:
+            parser_process.load_parsers()  # Their import must not count as time spent on reading.
         began, spent = time.monotonic(), time.thread_time()
         result = job.run(body, self._read_file)
         self._has_stalled |= time.monotonic() - began > _STALL_SECONDS

@@ -6,13 +6,13 @@ import pickle
 import struct
 import sys
 from collections.abc import Callable
-from functools import cache
+from importlib import import_module
 
 import msgspec
 
 from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import FetchRequest, FetchResult, Truncation
-from linkspider.extract import job_buffer
+from linkspider.extract import job_buffer, responses
 from linkspider.runtime import memory, plugins
 
 # It precedes each result.
@@ -33,16 +33,12 @@ class ParserJob(msgspec.Struct, array_like=True):
         if self.status is None:
             assert read_file is not None
             return read_file(self.request)
-        to_result = load_parsers()
-        return to_result(self.request, self.status, self.headers, body, self.truncation)
+        return responses.to_result(self.request, self.status, self.headers, body, self.truncation)
 
 
-@cache
-def load_parsers() -> Callable[..., FetchResult]:
-    """Return `responses.to_result`. An audit loads it late, to start its parser process sooner."""
-    from linkspider.extract import responses
-
-    return responses.to_result
+def load_parsers() -> None:
+    """Import them now, where the first body to be read would else do so."""
+    import_module("linkspider.extract.response_bodies")
 
 
 def main() -> None:

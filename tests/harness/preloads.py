@@ -2,7 +2,8 @@
 
 import linkspider.app.cli.check
 import linkspider.app.runner
-import linkspider.extract.responses
+import linkspider.audit.audit
+import linkspider.extract.response_bodies
 from linkspider.app import scrapy_import
 
 with scrapy_import.deferring_unused_parts():

@@ -1,0 +1,74 @@
+"""Adds to a FetchResult what its body says. Importing this loads the parsers."""
+
+from collections.abc import Callable
+
+from linkspider.core import packing, urls
+from linkspider.core.records import (
+    Document,
+    FetchRequest,
+    FetchResult,
+    Format,
+    ReadMode,
+    RequestKind,
+    Truncation,
+)
+from linkspider.extract import bodies, dead_pages, decoding, outline, page_fingerprint, sniffing
+from linkspider.extract.headers import Headers
+from linkspider.extract.html_stream import has_password_field
+from linkspider.extract.sniffing import Syntax
+from linkspider.platforms import content_systems
+
+
+def add_login_page(
+    request: FetchRequest, result: FetchResult, headers: Headers, body: bytes
+) -> None:
+    result.text = bodies.decode(headers, body, Syntax.HTML)
+    result.asks_to_sign_in = _asks_to_sign_in(request, result.text)
+
+
+def add_content(
+    request: FetchRequest,
+    result: FetchResult,
+    headers: Headers,
+    body: bytes,
+    truncation: Truncation | None,
+    base: str | None,
+    adjust: Callable[[Document], None] | None,
+) -> None:
+    """Add the text of a robots.txt, or the document of any other successful response."""
+    if request.kind is RequestKind.ROBOTS:
+        text = decoding.decode(body, Syntax.CSS, "utf-8")[0]
+        # Half a rule could forbid or allow far more than the whole one.
+        result.text = text.rpartition("\n")[0] if truncation else text
+        return
+    document, text = bodies.read(request, headers, body, truncation, base)
+    if document:
+        document.traits.is_blank = sniffing.is_blank(body)
+        if adjust:
+            adjust(document)
+        _add_document(request, result, document, text)
+
+
+def _add_document(
+    request: FetchRequest, result: FetchResult, document: Document, text: str
+) -> None:
+    if document.format is Format.HTML:
+        result.asks_to_sign_in = _asks_to_sign_in(request, text)
+        is_web = request.url.startswith(urls.WEB)
+        if is_web and (request.read is not ReadMode.LINKS or urls.has_route(request.url)):
+            document.traits.dead = dead_pages.diagnose(request.url, text)
+        if is_web and request.read is not ReadMode.START:
+            result.outline = outline.compute(request.url, text, document)
+            document.traits.title, document.traits.hrefs = result.outline[1:3]
+            document.traits.platform = document.traits.platform or content_systems.marked_in(text)
+        # A shell for scripts is known by its fingerprint, and has no hyperlinks to checksum.
+        may_be_shell = result.outline and not result.outline.hrefs and "<script" in text
+        if request.fingerprint or may_be_shell:
+            result.fingerprint = str(page_fingerprint.compute(text, request.url, document.links))
+    if request.read is ReadMode.ANCHORS:
+        document.links = []
+    result.document = packing.pack(request.url, document, request.rewrite)
+
+
+def _asks_to_sign_in(request: FetchRequest, text: str) -> bool:
+    return bool(request.password_field) and has_password_field(text, request.password_field)
