@@ -20,6 +20,7 @@ class OutageWatch:
 
     working_url: str
     streak_began: float = 0.0  # This is when the first answer of its present streak came.
+    late_symptom: Symptom | None = None  # of the last answer that a later one overtook
     # A good answer that was slow to arrive may have ended one of these after an outage began.
     # Each has the time at which it began, and they are in that order.
     latest_streaks: list[tuple[float, Streak]] = field(default_factory=list)
@@ -53,6 +54,12 @@ class OutageWatch:
         del self.latest_streaks[:-most]
         if streak.symptom.kind is Kind.PAGE and len(streak.urls) == 1:
             self.latest_page = next(iter(streak.urls)), streak.symptom
+
+    def remove_latest(self, symptoms: set[Symptom]) -> list[Streak]:
+        """Forget the ended streaks that had one of these symptoms, and return them."""
+        latest = self.latest_streaks
+        self.latest_streaks = [entry for entry in latest if entry[1].symptom not in symptoms]
+        return [streak for _, streak in latest if streak.symptom in symptoms]
 
     def end_of(self, symptom: Symptom) -> None:
         if symptom.kind in RETRIED:

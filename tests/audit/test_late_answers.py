@@ -52,6 +52,28 @@ def test_pages_that_wait_for_the_parser_hide_no_part_of_an_outage(simulate, name
     assert (result.run["reason"], list(result.broken), result.unverified) == (reason, ["/gone"], {})
 
 
+@pytest.mark.parametrize("seconds", [0.45, 3600], ids=["short", "lasting"])
+@pytest.mark.parametrize("name", ["maintenance", "themed", "empty"])
+def test_dead_link_that_overtakes_maintenance_pages_does_not_hide_them(simulate, name, seconds):
+    """The dead link is requested last, and is answered while all those pages wait."""
+    pages, began = PAGES | {"/": links(*NAMES, "/z"), "/z": MISSING}, []
+
+    def answer(request):
+        began.extend([request.began] if request.target == "/p20" else [])
+        is_in_trouble = began and request.began < began[0] + seconds and request.target != "/z"
+        return TROUBLES[name][0](request) if is_in_trouble else pages.get(request.target, MISSING)
+
+    simulate.site.otherwise = answer
+    waiting = {SITE + name for name in NAMES[20:]}
+    simulate.parser_delay = lambda request: 0.5 if request.url in waiting else 0
+    result = simulate(per_host=1, sitemap="off")
+    if seconds > 1:
+        assert result.run["reason"] == "site_degraded"
+        simulate.clock.seconds += seconds
+        result = simulate(per_host=1, sitemap="off")
+    assert sorted(result.sources("/gone")) == sorted(NAMES)
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_outage_with_random_parser_delays(simulate, seed):
     chance = random.Random(seed)
@@ -65,6 +87,18 @@ def test_outage_with_random_parser_delays(simulate, seed):
     second = simulate()
     assert (second.run["id"], list(second.broken)) == (first.run["id"], ["/gone"])
     assert sorted(second.sources("/gone")) == sorted(PAGES)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_short_trouble_with_random_parser_delays_loses_no_page(simulate, seed):
+    chance, site = random.Random(seed), Site(sections=2, pages=40)
+    simulate.site.otherwise = site.answer
+    trouble = TROUBLES[chance.choice(["maintenance", "themed", "empty", "401", "redirect"])][0]
+    site.spoil(trouble, after=chance.randrange(10, 30), seconds=chance.uniform(1, 4))
+    longest = chance.choice([0.03, 0.1, 0.5])
+    simulate.parser_delay = lambda request: chance.uniform(0, longest)
+    result = simulate(per_host=chance.choice([1, 2, 8]))
+    assert (result.code, set(result.broken), result.unverified) == (1, site.dead_links, {})
 
 
 def test_slow_parser_makes_a_healthy_site_with_dead_links_no_outage(simulate):

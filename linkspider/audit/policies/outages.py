@@ -102,7 +102,7 @@ class Outages(RequestPolicy):
             # Answers that may be an outage's must not stand as findings.
             for host, watch in self._watches.items():
                 if watch.is_held:
-                    yield self._take_back(host)
+                    yield _take_back(self._remove_streaks(host), watch)
 
     # Keeping the streaks.
 
@@ -122,8 +122,11 @@ class Outages(RequestPolicy):
         symptom = None if is_unread else symptom
         if streak and streak.symptom != symptom:
             watch.pages_since_recovery += 1
-            if job.answered < watch.streak_began:
-                # It came before the streak and has waited for the parser, so it cannot end it.
+            # An answer that has waited for the parser came before the streak, so cannot end it.
+            # Several with one symptom do end it, as they may be the trouble.
+            is_repeated = symptom is not None and symptom == watch.late_symptom
+            if job.answered < watch.streak_began and not is_repeated:
+                watch.late_symptom = symptom
                 if symptom:
                     self._set_aside(job.host, self._add(Streak(symptom), job, answer), job.answered)
                 return None
@@ -182,14 +185,6 @@ class Outages(RequestPolicy):
         last = self.saved.streaks.pop(host, None)
         return self.saved.doubted_streaks.pop(host, []) + ([last] if last else [])
 
-    def _take_back(self, host: str) -> TakeBack:
-        """Take back the host's streaks, and those just before them that had the same symptoms."""
-        streaks, latest = self._remove_streaks(host), self._watches[host].latest_streaks
-        troubles = {streak.symptom for streak in streaks}
-        streaks += [streak for _, streak in latest if streak.symptom in troubles]
-        latest.clear()
-        return TakeBack([id for streak in streaks for id in streak.url_ids()])
-
     # Checking them.
 
     def _check_what_is_left(self, host: str, watch: OutageWatch) -> Flow[None]:
@@ -225,7 +220,7 @@ class Outages(RequestPolicy):
         was_unreachable = streak and streak.is_surprising and streak.symptom.kind in RETRIED
         if health.trouble or (was_unreachable and may_recover):
             self._count_recovery(watch, health.trouble)
-            yield self._take_back(host)
+            yield _take_back(self._remove_streaks(host), watch)
         else:
             yield from self._sample_streaks(host, watch, suspects)
         watch.is_held = False
@@ -256,13 +251,26 @@ class Outages(RequestPolicy):
             doubted.remove(streak)
             if has_changed:
                 watch.times_taken_back[url] += 1
-                yield TakeBack(streak.url_ids())
+                yield self._end_of_trouble(host, watch, streak)
             else:
                 watch.trust(streak.symptom)
+
+    def _end_of_trouble(self, host: str, watch: OutageWatch, streak: Streak) -> TakeBack:
+        """Take back a streak whose URLs now answer otherwise, with like answers that came since."""
+        watch.recovered_at, watch.recovered_from = self.context.clock.monotonic(), streak.symptom
+        current = self.saved.streaks.get(host)
+        is_alike = current is not None and current.symptom == streak.symptom
+        return _take_back([streak, self.saved.streaks.pop(host)] if is_alike else [streak], watch)
 
     def _count_recovery(self, watch: OutageWatch, trouble: Symptom | None) -> None:
         watch.recoveries, watch.pages_since_recovery = watch.recoveries + 1, 0
         watch.recovered_at, watch.recovered_from = self.context.clock.monotonic(), trouble
+
+
+def _take_back(streaks: list[Streak], watch: OutageWatch) -> TakeBack:
+    """Take back these streaks, and those just before them that had the same symptoms."""
+    streaks = streaks + watch.remove_latest({streak.symptom for streak in streaks})
+    return TakeBack([id for streak in streaks for id in streak.url_ids()])
 
 
 def _is_trouble(known: Symptom | None, suspected: Symptom | None, now: Symptom) -> bool:
