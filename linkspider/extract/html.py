@@ -1,6 +1,7 @@
 """Links and anchors in HTML, read from the tree that a browser would build."""
 
 import re
+from bisect import insort_left
 from functools import lru_cache
 from operator import attrgetter
 
@@ -26,6 +27,8 @@ _RED_LINK_CLASSES = ({"new"}, *markup.RED_LINK_CLASSES)
 _REPEATED = frozenset({"link", "script", "img"})
 _LONGEST_CACHED = 400  # A longer tag or class attribute is kept out of the caches below.
 _LINKS_BETWEEN_CHECKS = 256
+_POSITION = attrgetter("line", "column")
+_MERGE_RATIO = 10  # With so many links in order for each that is not, inserting beats sorting.
 
 
 def parse(body: bytes, encoding: str | None) -> Document | None:
@@ -78,8 +81,20 @@ def _read_tree(into: References, tree: Document, text: str) -> None:
     for element in tree.select(_STYLED_OR_LAZY if _MAY_BE_LAZY.search(text) else _STYLED):
         if element.tag != "a" and element.tag not in _OTHERS:
             _read_element(into, element)
-    _read_hyperlinks(into, list(tree.iter_elements("a")))
-    into.links.sort(key=attrgetter("line", "column"))
+    count = len(into.links)
+    are_in_order = _read_hyperlinks(into, list(tree.iter_elements("a")))
+    _sort(into.links, count if are_in_order else len(into.links))
+
+
+def _sort(links: list[Link], unsorted: int) -> None:
+    """Sort links by their position, given that only the first `unsorted` are out of order."""
+    if unsorted * _MERGE_RATIO > len(links):
+        links.sort(key=_POSITION)
+        return
+    first = links[:unsorted]
+    del links[:unsorted]
+    for link in reversed(first):
+        insort_left(links, link, key=_POSITION)
 
 
 def _has_late_html_tag(tree: Document, text: str) -> bool:
@@ -154,16 +169,22 @@ def _take_code(element: Element) -> str:
     return "".join([child.extract().data for child in element.children if isinstance(child, Text)])
 
 
-def _read_hyperlinks(into: References, hyperlinks: list[Element]) -> None:
-    """Read every <a>. Most of the time spent on reading pages is spent here."""
-    add, longest, previous = into.links.append, limits.TEXT_LENGTH, None
+def _read_hyperlinks(into: References, hyperlinks: list[Element]) -> bool:
+    """Read every <a>, and return whether their links were added in the source's order.
+
+    Most of the time spent on reading pages is spent here.
+    """
+    add, longest, previous = into.links.append, limits.TEXT_LENGTH, (0, 0)
+    are_in_order = True
     for start in range(0, len(hyperlinks), _LINKS_BETWEEN_CHECKS):
         if into.is_full():
-            return
+            break
         for element in hyperlinks[start : start + _LINKS_BETWEEN_CHECKS]:
             position = element.position
-            if position == previous or position is None:
-                continue  # The parser repeats an <a> that was left open in each later block.
+            if position is None or position <= previous:
+                if position is None or position == previous:
+                    continue  # The parser repeats an <a> that was left open in each later block.
+                are_in_order = False
             previous, text = position, element.text
             # Most need no tidying.
             if not text.isprintable() or len(text) > longest or "  " in text:
@@ -179,6 +200,8 @@ def _read_hyperlinks(into: References, hyperlinks: list[Element]) -> None:
                 add(Link("", "", href, "a[href]", position[0], text, 0, position[1] + 1))
             elif href is not None or not _PLAIN.issuperset(element.attrs):
                 _read_element(into, element, text)
+                are_in_order &= "style" not in element.attrs  # Its URLs may be on later lines.
+    return are_in_order
 
 
 def _is_plain(hyperlink: Element) -> bool:

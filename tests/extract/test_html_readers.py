@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from harness.markup import awkward_page
 from harness.reading import found, read
+from harness.server import links
 
 from linkspider.core import limits
 from linkspider.core.records import NOFOLLOW, Truncation
@@ -135,3 +136,18 @@ def test_link_with_a_long_inline_image_keeps_its_text_in_a_large_page():
     page = "".join(map(card.format, range(200)))
     assert len(page) > 3 * limits.WHOLE_LENGTH
     assert [link.text for link in read(page).document.links] == [f"Title {n}" for n in range(200)]
+
+
+@pytest.mark.parametrize(
+    ("middle", "expected"),
+    [
+        ("<img src=a><a href=b></a><img srcset='c 1x, d 2x'>", "a b c d"),
+        ("<table><tr><td><a href=a></a></td><a href=b></a></table>", "a b"),
+        ("<a href=a style='x:\nurl(b)'></a>", "a b"),
+    ],
+    ids=["images", "moved out of a table", "style on a later line"],
+)
+def test_links_are_in_the_order_of_the_source_among_many_hyperlinks(middle, expected):
+    names = [f"n{number}" for number in range(60)]
+    page = links(*names[:30]) + middle + links(*names[30:])
+    assert found(page) == [*names[:30], *expected.split(), *names[30:]]
