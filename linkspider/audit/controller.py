@@ -153,6 +153,8 @@ class Controller:
         """Act on the first policy that has a decision, and return whether to send the job."""
         for policy in self._policies if job.is_web else ():
             match policy.before(job):
+                case None:
+                    continue
                 case Send():
                     break
                 case Resolve(answer):
@@ -178,6 +180,8 @@ class Controller:
         """Return the answer that stands, or None if the job is retried or held."""
         for policy in self._policies if job.is_web else ():
             match policy.after(job, answer):
+                case None:
+                    continue
                 case Accept(answer, flow):
                     self._run(flow)
                 case Retry(delay):

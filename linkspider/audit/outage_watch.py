@@ -3,6 +3,7 @@
 from bisect import insort
 from collections import Counter
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from cachetools import LRUCache
 
@@ -50,7 +51,7 @@ class OutageWatch:
 
     def remember(self, streak: Streak, began: float, most: int) -> None:
         """Keep a streak that has ended, if it is among the `most` that began last."""
-        insort(self.latest_streaks, (began, streak), key=lambda entry: entry[0])
+        insort(self.latest_streaks, (began, streak), key=itemgetter(0))
         del self.latest_streaks[:-most]
         if streak.symptom.kind is Kind.PAGE and len(streak.urls) == 1:
             self.latest_page = next(iter(streak.urls)), streak.symptom

@@ -206,8 +206,8 @@ class UrlRules:
 
     def judge(self, job: Job, result: FetchResult) -> Answer:
         """Give one try its verdict, which policies may still change."""
-        accepted = self.options.accept, self.options.host_rule(job.host).accept
-        if job.host == BROWSER or any(result.status in each for each in accepted):
+        status, of_host = result.status, self.options.host_rule(job.host).accept
+        if job.host == BROWSER or status in self.options.accept or status in of_host:
             return Answer(result, verdicts.OK)
         return Answer(result, verdicts.judge(result, self.is_internal(job.host)))
 

@@ -18,7 +18,7 @@ from linkspider.platforms.known_views import View
 SAMPLES = 10
 _VARIED = 5  # With fewer values among the samples, another value may mean another kind of page.
 _FAMILIES = 5_000
-_LAST_WORD = re.compile(r"/[^/]+(/[a-z_]+)/?$")
+_WORD = re.compile("[a-z_]+")
 _SCRIPT = re.compile(r"\.(?:php|cgi|aspx?|jsp|pl|do)$")
 
 
@@ -36,7 +36,9 @@ def key_of(url: str) -> str | None:
     """Return the URL's shape, or None for a plain path or page number, which is always content."""
     origin, path = urls.origin(url), urls.path(url)
     if "?" not in url:
-        return f"{origin}/*{found[1]}" if (found := _LAST_WORD.search(path)) else None
+        parent, _, last = path.removesuffix("/").rpartition("/")
+        is_word_after_a_name = _WORD.fullmatch(last) and parent and not parent.endswith("/")
+        return f"{origin}/*/{last}" if is_word_after_a_name else None
     query = [each for each in parameters.of(url) if not parameters.is_page_number(*each)]
     if not query or urls.has_route(url):
         return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 _DECORATION = re.compile(r"(?:/index)?\.(?:html?|php|aspx?|md)$|[/.,;)]{1,4}$|%20$")
+_LONGEST_DECORATION = len("/index.html")
 _SLASHES = re.compile("//+")
 _NUMBERS = re.compile(r"\d+")
 
@@ -11,7 +12,10 @@ _NUMBERS = re.compile(r"\d+")
 def loose(url: str) -> str:
     """A form that URLs share when they differ in case, separators or ending alone."""
     rest = _plain(url.partition("://")[2])
-    return _DECORATION.sub("", _SLASHES.sub("/", rest))
+    if "//" in rest:
+        rest = _SLASHES.sub("/", rest)
+    ending = _DECORATION.search(rest, max(len(rest) - _LONGEST_DECORATION, 0))
+    return rest[: ending.start()] if ending else rest
 
 
 class Names:

@@ -23,8 +23,8 @@ class MalformedResponse(Exception):
 
 def request(method: str, target: str, headers: Iterable[tuple[str, str]]) -> bytes:
     """Return a request's head. Header values have one character for each byte."""
-    lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in headers)]
-    if any("\n" in line or "\r" in line for line in lines):
+    lines = [f"{method} {target} HTTP/1.1", *map(": ".join, headers)]
+    if "\n" in (text := "".join(lines)) or "\r" in text:
         raise ValueError("a line break in a request header")
     return ("\r\n".join(lines) + "\r\n\r\n").encode("latin-1")
 
@@ -107,7 +107,7 @@ class ResponseReader:
                 headers[name] = f"{headers[name]}\n{value}" if name in headers else value
         connection = headers.get("connection", "").lower()
         self.reusable = "close" not in connection and (persistent or "keep-alive" in connection)
-        declared = re.split("[\n,]", headers.get("content-length", ""))[0].strip()
+        declared = headers.get("content-length", "").partition("\n")[0].partition(",")[0].strip()
         if status in (204, 304):
             self.length = 0
         elif "chunked" in headers.get("transfer-encoding", "").lower():
