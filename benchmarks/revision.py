@@ -17,7 +17,10 @@ from measuring import isolate, measure
 from nginx import SITES, serving
 
 ROOT = Path(__file__).parents[1]
-TURNS, GRAPHS, MOST_SECONDS = 25, 12, 150  # A site gets no further turn after that time.
+TURNS, GRAPHS = 25, 12
+# A site gets no further turn once the earlier commit has taken this long. One turn's ratio varies
+# by a tenth, and the served sites are near their targets, so they get more turns.
+SERVED_SECONDS, DISK_SECONDS = 450, 60
 # The most that our time may be of a commit's.
 TARGETS = {"4143ca6": {"rust": 0.8, "rust-disk": 0.2, "python": 0.85, "python-disk": 0.45}}
 VARYING = {"id", "started", "finished", "options", "first_seen", "elapsed_ms", "checked_at"}
@@ -53,8 +56,8 @@ def differences(old, new, path=""):
 
 
 def compare(name, earlier, seed, turns, *flags, target=None):
-    runs = []
-    while len(runs) < turns and sum(run[0][0].seconds for run in runs) < MOST_SECONDS:
+    runs, most_seconds = [], DISK_SECONDS if name.endswith("-disk") else SERVED_SECONDS
+    while len(runs) < turns and sum(run[0][0].seconds for run in runs) < most_seconds:
         runs.append([audit(checkout, seed, *flags) for checkout in (earlier, ROOT)])
     (_, old), (_, new) = runs[-1]
     found = list(differences(old, new))
