@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from harness.audits import Auditor
 from harness.browsers import installed_browser
@@ -17,6 +19,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# `nohup` and a shell's `&` ignore these signals, and the programs that the tests send them to would
+# inherit that. A handler is not inherited, and it keeps the tests themselves from being stopped.
+for number in (signal.SIGHUP, signal.SIGINT):
+    if signal.getsignal(number) is signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import os
 import pty
 import signal
 import termios
-from functools import partial
 from threading import Event
 from types import SimpleNamespace
 
@@ -19,15 +18,13 @@ from linkspider.app import runner
 from linkspider.runtime import hangup
 
 REPORTS = "report.json,report.jsonl"
-# Whoever runs the tests may be under nohup.
-HEEDS_HANGUPS = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture
 def handlers():
     numbers = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
     before = {number: signal.getsignal(number) for number in numbers}
-    HEEDS_HANGUPS()
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
     yield
     for number, handler in before.items():
         signal.signal(number, handler)
@@ -103,13 +100,13 @@ def test_terminal_hangs_up(serve, audit, command, on_hangup, code):
 def test_hangup_stops_the_python_apis_process(serve, audit):
     site = serve({"/": HANG})
     program = f"import linkspider; print(linkspider.check({site.url!r}).run.detail)"
-    caller = audit.spawn("python", "-c", program, preexec_fn=HEEDS_HANGUPS)
+    caller = audit.spawn("python", "-c", program)
     until(lambda: site.asked["/"])
     os.kill(*children_of(caller.pid), signal.SIGHUP)
     assert audit.finish(caller).out.startswith("stopped by SIGHUP")
 
 
-def test_hangup_stops_the_server_as_sigterm_does(handlers, dashboard):
+def test_hangup_stops_the_server_as_sigterm_does(dashboard):
     server = dashboard()
     server.get("/health")
     server.process.send_signal(signal.SIGHUP)
