@@ -23,7 +23,6 @@ class DirectDownloader:
 
     def __init__(self, crawler: Crawler, wake: Callable[[], None]) -> None:
         self._driver, self._wake = driver_of(crawler), wake
-        self._pipelines = crawler.engine.scraper.itemproc
         self._most_unread = crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
         self._unread = 0  # bytes
         self.active: set[asyncio.Task[None]] = set()
@@ -39,8 +38,7 @@ class DirectDownloader:
 
     async def _run(self, request: FetchRequest) -> None:
         result = await self._fetch(self._driver.attempt_for(request))
-        async for item in self._driver.receive(result):
-            await self._pipelines.process_item_async(item)
+        await self._driver.deliver(result)
 
     async def _fetch(self, attempt: Attempt) -> FetchResult:
         request, started = attempt.fetch_request, time.monotonic()

@@ -45,6 +45,7 @@ class Driver:
     def __init__(self, spider: CrawlSpider, audit: Audit) -> None:
         self._spider, self._signals, self.audit = spider, spider.crawler.signals, audit
         self.parsers = audit.parsers
+        self.is_direct = spider.crawler.settings.getbool("LINKSPIDER_DIRECT")
         files = FileTransport(audit.local.files, self.parsers) if audit.local else None
         self._transports = Transports(
             audit.fetch_settings,
@@ -143,8 +144,12 @@ class Driver:
 
     async def deliver(self, result: FetchResult) -> None:
         """Take a result that has not come through the engine, and send its items on."""
+        scraper = self._spider.crawler.engine.scraper
         async for item in self.receive(result):
-            await self._spider.crawler.engine.scraper.start_itemproc_async(item, response=None)
+            if self.is_direct:  # Nothing listens for the item signals, which are slow to send.
+                await scraper.itemproc.process_item_async(item)
+            else:
+                await scraper.start_itemproc_async(item, response=None)
 
     async def _output(
         self, calls: list[callbacks.Call | None], items: list[UrlItem | None]

@@ -40,8 +40,7 @@ class LayeredScheduler(BaseScheduler):
         self._stopping_since: float | None = None
         self._is_nudged = False
         self._remote: RemoteDownloader | None = None
-        is_direct = crawler.settings.getbool("LINKSPIDER_DIRECT")
-        self._direct = DirectDownloader(crawler, self._wake) if is_direct else None
+        self._direct = DirectDownloader(crawler, self._wake) if self._driver.is_direct else None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> LayeredScheduler:

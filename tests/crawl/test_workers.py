@@ -135,6 +135,27 @@ def test_it_waits_for_a_worker_which_may_join_and_leave(serve, audit, redis, das
     assert (audit.finish(process).broken, site.asked["/slow"]) == ({"/gone": "http_error"}, 1)
 
 
+def test_failure_to_record_a_result_is_not_blamed_on_redis(serve, audit, redis):
+    program = """
+import sys
+from linkspider.app.cli import main
+from linkspider.audit.recorder import Recorder
+def record(self, job, answer, real=Recorder.record):
+    if job.url.endswith("/b"):
+        raise OSError(28, "No space left on device")
+    real(self, job, answer)
+Recorder.record = record
+sys.exit(main())
+"""
+    site = serve({"/": links("/a"), "/a": links("/b"), "/b": ""})
+    flags = [f"--redis={redis.url}", "--max-time=60", "--report=report.json,report.jsonl"]
+    process = audit.spawn("python", "-c", program, "check", site.url, *flags)
+    result = audit.finish(process, allow_traceback=True)
+    assert (result.code, result.run["reason"]) == (3, "error")
+    assert "No space left" in result.run["detail"]
+    assert "waiting for Redis" not in result.err
+
+
 def test_own_workers_end_with_a_killed_audit(serve, audit, redis):
     site = serve({"/": HANG})
     process = audit.start(site.url, redis=redis.url, workers=2)

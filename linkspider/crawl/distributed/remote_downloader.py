@@ -39,8 +39,11 @@ class RemoteDownloader:
         crawler.signals.connect(self._close, audit_signals.crawl_ended)
 
     async def _deliver(self, results: list[FetchResult]) -> None:
-        for result in results:
-            await driver_of(self._crawler).deliver(result)
+        try:
+            for result in results:
+                await driver_of(self._crawler).deliver(result)
+        except Exception as error:  # The coordinator would take an OSError for Redis's, and wait.
+            self._audit.fail(error)
         self._wake()
 
     def _say(self, text: str) -> None:

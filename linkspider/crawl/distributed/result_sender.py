@@ -26,6 +26,8 @@ _HEARTBEAT_SECONDS = 1.0
 _RETRY_SECONDS = 0.25
 # A lease is held this long past the timeout: parsing takes time, but a hung worker must lose it.
 _HOLD_SECONDS = 60.0
+# With this many leases unfinished, more results soon follow, and one report can carry them all.
+_BUSY_LEASES, _GATHER_SECONDS = 8, 0.005
 
 
 @dataclass(eq=False)
@@ -105,6 +107,8 @@ class ResultSender:
         is_last = False
         while not is_last:
             self._wake.wait(_RETRY_SECONDS)
+            if sum(served.busy for served in list(self.audits.values())) > _BUSY_LEASES:
+                time.sleep(_GATHER_SECONDS)
             self._wake.clear()
             is_last = self._is_closed
             for served in list(self.audits.values()):
