@@ -153,7 +153,7 @@ class Controller:
         """Act on the first policy that has a decision, and return whether to send the job."""
         for policy in self._policies if job.is_web else ():
             match policy.before(job):
-                case None:
+                case None:  # This is the usual case, and the patterns below are slow to fail.
                     continue
                 case Send():
                     break
@@ -180,7 +180,7 @@ class Controller:
         """Return the answer that stands, or None if the job is retried or held."""
         for policy in self._policies if job.is_web else ():
             match policy.after(job, answer):
-                case None:
+                case None:  # This comes first for speed too.
                     continue
                 case Accept(answer, flow):
                     self._run(flow)

@@ -43,6 +43,23 @@ class OutageWatch:
         are_stubborn = threshold is None and streak.tries >= _FEW_URLS_TRIES
         return are_stubborn or len(streak.urls) >= (threshold or _URLS_TO_SUSPECT)
 
+    def is_too_late_to_end_streak(self, answered: float, symptom: Symptom | None) -> bool:
+        """Return whether an answer came before the present streak, and waited for the parser.
+
+        Several such answers with one symptom do end the streak, as they may be the trouble.
+        """
+        is_repeated = symptom is not None and symptom == self.late_symptom
+        return answered < self.streak_began and not is_repeated
+
+    def mark_recovered(self, trouble: Symptom | None, now: float) -> None:
+        """Note the end of a trouble, which requests that are still in flight may yet show."""
+        self.recovered_at, self.recovered_from = now, trouble
+
+    def count_recovery(self, trouble: Symptom | None, now: float) -> None:
+        """Note the end of an outage, of which only so many in a row are waited out."""
+        self.recoveries, self.pages_since_recovery = self.recoveries + 1, 0
+        self.mark_recovered(trouble, now)
+
     def trust(self, symptom: Symptom) -> None:
         """Learn that the site was well while its URLs showed this symptom."""
         self.is_known_up = symptom.kind in RETRIED

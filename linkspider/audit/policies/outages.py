@@ -122,10 +122,7 @@ class Outages(RequestPolicy):
         symptom = None if is_unread else symptom
         if streak and streak.symptom != symptom:
             watch.pages_since_recovery += 1
-            # An answer that has waited for the parser came before the streak, so cannot end it.
-            # Several with one symptom do end it, as they may be the trouble.
-            is_repeated = symptom is not None and symptom == watch.late_symptom
-            if job.answered < watch.streak_began and not is_repeated:
+            if watch.is_too_late_to_end_streak(job.answered, symptom):
                 watch.late_symptom = symptom
                 if symptom:
                     self._set_aside(job.host, self._add(Streak(symptom), job, answer), job.answered)
@@ -219,7 +216,7 @@ class Outages(RequestPolicy):
             return
         was_unreachable = streak and streak.is_surprising and streak.symptom.kind in RETRIED
         if health.trouble or (was_unreachable and may_recover):
-            self._count_recovery(watch, health.trouble)
+            watch.count_recovery(health.trouble, self.context.clock.monotonic())
             yield _take_back(self._remove_streaks(host), watch)
         else:
             yield from self._sample_streaks(host, watch, suspects)
@@ -257,14 +254,10 @@ class Outages(RequestPolicy):
 
     def _end_of_trouble(self, host: str, watch: OutageWatch, streak: Streak) -> TakeBack:
         """Take back a streak whose URLs now answer otherwise, with like answers that came since."""
-        watch.recovered_at, watch.recovered_from = self.context.clock.monotonic(), streak.symptom
+        watch.mark_recovered(streak.symptom, self.context.clock.monotonic())
         current = self.saved.streaks.get(host)
         is_alike = current is not None and current.symptom == streak.symptom
         return _take_back([streak, self.saved.streaks.pop(host)] if is_alike else [streak], watch)
-
-    def _count_recovery(self, watch: OutageWatch, trouble: Symptom | None) -> None:
-        watch.recoveries, watch.pages_since_recovery = watch.recoveries + 1, 0
-        watch.recovered_at, watch.recovered_from = self.context.clock.monotonic(), trouble
 
 
 def _take_back(streaks: list[Streak], watch: OutageWatch) -> TakeBack:
