@@ -86,7 +86,7 @@ def test_cancel_resume_and_compare(serve, dashboard, tab):
     tab.get_by_role("button", name="Resume").click()
     expect(tab.locator("h1")).to_have_text("1 broken link")
     expect(tab.locator(".changes a")).to_have_text([f"{site.url}/new", f"{site.url}/old"] * 2)
-    tab.locator("#trail a").click()
+    tab.locator("#breadcrumbs a").click()
     expect(tab.locator(".trend a")).to_have_text(["1", "1"])
 
 

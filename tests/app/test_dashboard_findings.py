@@ -82,6 +82,18 @@ def test_address_keeps_what_was_chosen(simulate, record, dashboard, tab):
     expect(tab.locator("details[open] .title")).to_have_text(f"{SITE}/gone-117")
 
 
+def test_search_that_finds_no_fix_does_not_deny_the_fixes(simulate, record, dashboard, tab):
+    simulate.site.pages = pages = {"/": links("/gone")}
+    first, url = record(), dashboard().url
+    pages["/gone"] = ""
+    tab.goto(f"{url}/#/runs/{record()}/findings?show=fixed")
+    expect(tab.locator("#list tbody")).to_have_text(f"{SITE}/gone")
+    tab.get_by_label("Search").fill("other")
+    expect(tab.locator("#list")).to_have_text("Nothing matches.")
+    tab.goto(f"{url}/#/runs/{first}/findings?show=fixed")
+    expect(tab.locator("#list")).to_have_text("This run fixed nothing.")
+
+
 def test_ignoring_holds_in_the_terminal_until_it_is_undone(serve, audit, dashboard, tab):
     site, server = serve({"/": links("/gone")}), dashboard()
     tab.goto(f"{server.url}/#/runs/{server.audit(site.url)}")
@@ -94,6 +106,9 @@ def test_ignoring_holds_in_the_terminal_until_it_is_undone(serve, audit, dashboa
 
     open_tab(tab, "Ignored")
     expect(tab.locator("tbody tr")).to_contain_text(f"<b>Back in spring</b>{until}")
+    tab.get_by_label("Search").fill("autumn")
+    expect(tab.locator("#list")).to_have_text("Nothing matches.")
+    tab.get_by_label("Search").fill("spring")
     press(tab, "Stop ignoring")
     expect(tab.get_by_text("Nothing has been ignored here.")).to_be_visible()
     expect(tab.locator("h1")).to_have_text("1 broken link")

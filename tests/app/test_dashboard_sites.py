@@ -79,7 +79,7 @@ def test_secret_is_asked_for_and_never_stored(serve, dashboard, tab):
         tab.keyboard.press("Enter")
         expect(tab.locator("h1")).to_have_text(result)
         server.settle()
-        tab.locator("#trail a").click()
+        tab.locator("#breadcrumbs a").click()
         expect(tab.get_by_text("Runs", exact=True)).to_be_visible()
     stored = b"".join(path.read_bytes() for path in server.home.rglob("*") if path.is_file())
     assert b"sesame" not in stored and b"bWU6c2VzYW1l" not in stored
@@ -92,7 +92,7 @@ def test_starting_a_running_site_leads_to_its_run(serve, dashboard, tab):
     tab.get_by_label("Site to audit").fill(site.url)
     tab.keyboard.press("Enter")
     expect(tab).to_have_url(f"{server.url}/#/runs/{id}")
-    tab.locator("#trail a").click()
+    tab.locator("#breadcrumbs a").click()
     press(tab, "Remove")
     press(tab, "Remove site")
     expect(tab.locator(".question .banner")).to_have_text(

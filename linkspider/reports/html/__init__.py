@@ -38,7 +38,7 @@ def render(view: RunView) -> Iterator[str]:
         Template(part).substitute(
             site=text(run.site),
             run=text(f"{started:%d %B %Y, %H:%M} UTC, run {run.name}"),
-            mood=colour,
+            color_class=colour,
             verdict=text(verdict),
             notes="".join(f"<p>{text(note)}</p>" for note in notes if note),
             about=text(summary.checked(run)),

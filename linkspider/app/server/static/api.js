@@ -1,4 +1,4 @@
-// Asking the server, once or again and again.
+// Requests to the server's API, made once or by polling.
 
 import { inWords } from "./words.js";
 
@@ -19,7 +19,7 @@ function signIn() {
   return signingIn;
 }
 
-async function ask(path, query = {}, settings = {}) {
+async function request(path, query = {}, settings = {}) {
   const pairs = Object.entries(query).filter(([, value]) => value !== "" && value !== undefined);
   for (;;) {
     const headers = { ...settings.headers };
@@ -37,23 +37,23 @@ async function ask(path, query = {}, settings = {}) {
   }
 }
 
-export const get = async (path, query) => (await ask(path, query)).json();
+export const get = async (path, query) => (await request(path, query)).json();
 
 export async function send(method, path, body, query) {
   const headers = { "Content-Type": "application/json" };
-  const response = await ask(path, query, { method, headers, body: body && JSON.stringify(body) });
+  const response = await request(path, query, { method, headers, body: body && JSON.stringify(body) });
   return response.status === 204 ? null : response.json();
 }
 
 // Through a blob, as a plain link could not carry the token.
 export async function download(run, format) {
-  const href = URL.createObjectURL(await (await ask(`runs/${run.id}/export`, { format })).blob());
+  const href = URL.createObjectURL(await (await request(`runs/${run.id}/export`, { format })).blob());
   Object.assign(make("a"), { href, download: `${run.site}-${run.id}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export function complain(error) {
-  Object.assign(document.getElementById("trouble"), { textContent: inWords(error?.message ?? ""), hidden: !error });
+export function showError(error) {
+  Object.assign(document.getElementById("error"), { textContent: inWords(error?.message ?? ""), hidden: !error });
 }
 
 // Calls `refresh` until `signal` aborts. It gives the milliseconds to wait, and slow answers are
@@ -69,11 +69,11 @@ export function poll(signal, refresh) {
     let wait = 3000;
     try {
       wait = await refresh();
-      if (hasFailed) complain(null);
+      if (hasFailed) showError(null);
       hasFailed = false;
     } catch (error) {
       hasFailed = true;
-      if (!signal.aborted) complain(error);
+      if (!signal.aborted) showError(error);
     }
     isBusy = false;
     wait = isWanted ? 0 : Math.max(wait, 5 * (performance.now() - began));

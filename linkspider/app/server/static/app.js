@@ -1,6 +1,6 @@
 // The router. A view fills <main>, and stops its work when its signal aborts.
 
-import { complain } from "./api.js";
+import { showError } from "./api.js";
 import { homeView } from "./home.js";
 import { runView } from "./run.js";
 import { siteView } from "./site.js";
@@ -16,7 +16,7 @@ function route() {
     run = kind === "runs" ? name : null;
     leaving?.abort();
     leaving = new AbortController();
-    complain(null);
+    showError(null);
     const view = { runs: runView, sites: siteView }[name && kind] ?? homeView;
     const main = make("main");
     document.querySelector("main").replaceWith(main);

@@ -1,12 +1,12 @@
-// Questions that must be answered before something is done, and the actions that ask them.
+// The dialogs that confirm an action or collect its input, and the buttons that open them.
 
 import { runRoute } from "./address.js";
-import { complain, send } from "./api.js";
+import { send, showError } from "./api.js";
 import { button, field, form } from "./parts.js";
 import { inWords, LABELS } from "./words.js";
 
 // Calls `act` with the fields' values. The dialog stays, and shows the cause, if that fails.
-export function askFirst(title, content, verb, act, className = "primary") {
+export function confirmAction(title, content, verb, act, className = "primary") {
   const problem = Object.assign(make("p", "banner broken"), { role: "alert", hidden: true });
   const confirm = make("button", className, verb);
   const element = form(make("h2", "", title), ...content, problem, make("div", "buttons", button("Cancel", () => dialog.close()), confirm));
@@ -40,11 +40,11 @@ export function startButton(label, path, secrets, query, className) {
   return button(label, async ({ target }) => {
     if (secrets.length) {
       const fields = secrets.map((name) => secretField(name, { required: true }));
-      return askFirst("This site needs a sign-in", [make("p", "quiet", "Secrets are never stored, so they are asked for each time."), ...fields],
+      return confirmAction("This site needs a sign-in", [make("p", "quiet", "Secrets are never stored, so they are asked for each time."), ...fields],
         label, (values) => start(path, values, query));
     }
     target.disabled = true;
-    await start(path, {}, query).catch(complain);
+    await start(path, {}, query).catch(showError);
     target.disabled = false;
   }, className);
 }
@@ -57,7 +57,7 @@ export function ignoreButton(run, finding, onDone) {
     field("Note", "note", { maxLength: 1000, placeholder: "Why, for the next reader", autofocus: true }, "wide"),
     field(LABELS.expires, "expires", { type: "date" }),
   ];
-  return button("Ignore", () => askFirst("Ignore this finding", fields(), "Ignore", async ({ note, expires }) => {
+  return button("Ignore", () => confirmAction("Ignore this finding", fields(), "Ignore", async ({ note, expires }) => {
     await send("PUT", sitePath(run.store, `/ignores/${finding.id}`), { note, expires: expires || null });
     onDone();
   }));

@@ -1,10 +1,10 @@
 // A run's findings, by the HTML report's own code, with what can be done about each.
 
 import { bind, chosen, remember } from "./address.js";
-import { complain, get, poll, send } from "./api.js";
+import { get, poll, send, showError } from "./api.js";
 import { ignoreButton, recheckButton, sitePath } from "./dialogs.js";
-import { button, choice, field, form, nothing, number, table, urlLink } from "./parts.js";
-import { urlTable } from "./tables.js";
+import { button, choice, emptyMessage, field, form, number, table, urlLink } from "./parts.js";
+import { urlTable } from "./urls_tab.js";
 import { reasonInWords } from "./words.js";
 
 const LISTED = 1000;
@@ -22,18 +22,18 @@ export function findingButtons(context, finding, withDetails = true) {
 async function deadSoFar(run) {
   const { items } = await get(`runs/${run.id}/urls`, { verdict: "broken", limit: 50 });
   const later = "Anchors, warnings and every page that holds a link are worked out when the run ends.";
-  return items.length ? [make("p", "quiet", `These are the dead URLs so far. ${later}`), urlTable(run, items)] : [nothing(`No dead URLs so far. ${later}`)];
+  return items.length ? [make("p", "quiet", `These are the dead URLs so far. ${later}`), urlTable(run, items)] : [emptyMessage(`No dead URLs so far. ${later}`)];
 }
 
 async function fixed(run, search) {
   const { items, total } = await get(`runs/${run.id}/fixed`, { limit: LISTED });
   const rows = items.filter((each) => has(each.url, search)).map((each) => [urlLink(run, each.url)]);
-  return [rows.length ? table(["Fixed since it was found"], rows) : nothing("This run fixed nothing."),
+  return [rows.length ? table(["Fixed since it was found"], rows) : emptyMessage(items.length ? "Nothing matches." : "This run fixed nothing."),
     total > LISTED ? make("p", "quiet", `The first ${number(LISTED)} of ${number(total)}.`) : ""];
 }
 
 export const undoButton = ({ run, reload }, entry) =>
-  button("Stop ignoring", () => send("DELETE", sitePath(run.store, `/ignores/${entry.id}`)).then(reload, complain), "small");
+  button("Stop ignoring", () => send("DELETE", sitePath(run.store, `/ignores/${entry.id}`)).then(reload, showError), "small");
 
 async function ignored(context, search) {
   const { run } = context;
@@ -43,7 +43,7 @@ async function ignored(context, search) {
     urlLink(run, each.url), reasonInWords(each.reason), shown(each.note), each.expires ? `${each.expires}${each.expires < today ? " (expired)" : ""}` : "For good", undoButton(context, each)]);
   const others = run.counts.ignored - items.length;
   const elsewhere = others > 0 && `The config file ignores ${plural(others, items.length ? "more finding" : "finding")}. Change that in its [[ignore]] entries.`;
-  if (!rows.length) return [nothing(elsewhere || "Nothing has been ignored here.")];
+  if (!rows.length) return [emptyMessage(items.length ? "Nothing matches." : elsewhere || "Nothing has been ignored here.")];
   return [table(["Ignored", "Reason", "Note", "Until", ""], rows), make("p", "quiet", elsewhere)];
 }
 
@@ -76,7 +76,7 @@ export function findingsTab(panel, signal, context) {
     }
     count.textContent = draw(list, { ...values, open: chosen().open });
     bar.replaceChildren(...(data.findings.length ? [count, recheckButton(run)] : []));
-    if (!data.findings.length) list.replaceChildren(nothing("No findings."));
+    if (!data.findings.length) list.replaceChildren(emptyMessage("No findings."));
     return Infinity;
   });
   context.addEventListener("change", () => ((data = null), refresh()), { signal });

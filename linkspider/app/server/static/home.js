@@ -3,7 +3,7 @@
 import { bind, runRoute, siteRoute } from "./address.js";
 import { get, poll } from "./api.js";
 import { sitePath, startButton } from "./dialogs.js";
-import { field, form, inner, number, standing, table, tag, trail, trend, update, when } from "./parts.js";
+import { emptyMessage, field, form, number, routeLink, setBreadcrumbs, statusOf, table, tag, trend, update, when } from "./parts.js";
 import { siteForm } from "./site_form.js";
 import { inWords } from "./words.js";
 
@@ -31,7 +31,7 @@ function state({ latest, audit }) {
   if (!latest) return make("span", "quiet", "Never audited");
   const runs = audit && audit.id !== latest.id ? (latest.partial ? [audit, latest] : [latest, audit]) : [latest];
   return make("div", "", ...runs.map((run, n) => make("div", n ? "minor" : "", n > 0 && (run.partial ? "Since then: " : "Before: "),
-    inner(runRoute(run.id), tag(...standing(run))))));
+    routeLink(runRoute(run.id), tag(...statusOf(run))))));
 }
 
 function siteTable({ sites, problems, search }) {
@@ -39,13 +39,13 @@ function siteTable({ sites, problems, search }) {
   const rows = sites.filter((site) => has(site.name, search))
     .sort((a, b) => urgency(a) - urgency(b) || broken(b) - broken(a) || a.name.localeCompare(b.name))
     .map((site) => [
-      inner(siteRoute(site.name), make("strong", "", site.name)), state(site), trend(site.trend, 26),
+      routeLink(siteRoute(site.name), make("strong", "", site.name)), state(site), trend(site.trend, 26),
       site.audit && number(site.audit.counts.pages), site.latest && when(site.latest.started),
-      site.settings?.schedule_problem ? inner(siteRoute(site.name), tag("unverified", "Not scheduled")) : site.settings?.next_run && when(site.settings.next_run),
+      site.settings?.schedule_problem ? routeLink(siteRoute(site.name), tag("unverified", "Not scheduled")) : site.settings?.next_run && when(site.settings.next_run),
       site.latest?.state !== "running" && auditButton(site, "small")]);
-  const nothing = sites.length ? "No site has that name." : "No audits yet. Start one above. Those from cron, Scrapyd or a terminal appear here too.";
+  const whyEmpty = sites.length ? "No site has that name." : "No audits yet. Start one above. Those from cron, Scrapyd or a terminal appear here too.";
   return [
-    rows.length ? table(["Site", "State", "Broken links over time", "#Pages", "Last run", "Next run", ""], rows) : make("p", "card empty", nothing),
+    rows.length ? table(["Site", "State", "Broken links over time", "#Pages", "Last run", "Next run", ""], rows) : emptyMessage(whyEmpty),
     ...Object.entries(problems).map(([name, text]) => make("p", "banner unverified", `${name}: ${inWords(text)}`)),
   ];
 }
@@ -55,7 +55,7 @@ export function homeView(main, signal) {
   const finder = form(field("Find a site", "q", { type: "search" }, "wide"));
   let known;
   const draw = () => known && update(list, { ...known, search: finder.q.value.trim().toLowerCase() }, siteTable);
-  trail();
+  setBreadcrumbs();
   bind(finder, draw);
   main.append(make("h1", "", "Audit a site"), top, make("header", "section", make("h2", "", "Sites ", count), finder), list);
   poll(signal, async () => {

@@ -7,13 +7,13 @@ export const number = (n) => n.toLocaleString("en");
 export const when = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 export const duration = (s) => (s < 100 ? `${s.toFixed(1)} s` : s < 6000 ? `${Math.round(s / 60)} min` : `${(s / 3600).toFixed(1)} h`);
 export const tag = (verdict, text = verdict) => make("span", `tag ${verdict}`, text);
-export const nothing = (text) => make("p", "card empty", text);
-export const inner = (href, ...children) => Object.assign(make("a", "", ...children), { href });
+export const emptyMessage = (text) => make("p", "card empty", text);
+export const routeLink = (href, ...children) => Object.assign(make("a", "", ...children), { href });
 export const button = (label, onclick, className = "") => Object.assign(make("button", className, label), { type: "button", onclick });
 
 // Leads to the URL's own view, from which the URL itself can be opened.
 export function urlLink(run, url, label = url, className = "") {
-  return Object.assign(inner(runRoute(run.id, "url", { url }), shown(decoded(label).replace(/^file:\/\//, ""))), { className });
+  return Object.assign(routeLink(runRoute(run.id, "url", { url }), shown(decoded(label).replace(/^file:\/\//, ""))), { className });
 }
 
 export function svg(name, attributes, ...children) {
@@ -46,7 +46,7 @@ export function table(headings, rows) {
 
 const UNREAD = ["script_shell", "unverified_pages", "replaced", "sitemap_failed", "sitemap_elsewhere"];
 
-export function standing(run) {
+export function statusOf(run) {
   if (run.state === "running") return ["new", "Running"];
   if (run.state === "incomplete") return ["unverified", wasRefused(run) ? "The sign-in was refused" : `Incomplete: ${reasonInWords(run.reason)}`];
   const broken = run.counts.broken_links;
@@ -59,8 +59,8 @@ export function standing(run) {
   return run.limits_hit.length || run.notes.some((note) => UNREAD.includes(note.kind)) ? ["unverified", `${found}, but not all was read`] : ["ok", found];
 }
 
-export function trail(...steps) {
-  document.getElementById("trail").replaceChildren(...steps.flatMap((step) => [make("span", "quiet", "/"), step]));
+export function setBreadcrumbs(...steps) {
+  document.getElementById("breadcrumbs").replaceChildren(...steps.flatMap((step) => [make("span", "quiet", "/"), step]));
   document.title = [...steps.map((step) => step.textContent ?? step).reverse(), "linkspider"].join(" \u00b7 ");
 }
 
@@ -77,7 +77,7 @@ export function trend(points, height) {
     const bar = make("span", point.broken ? "broken" : "ok");
     bar.style.height = `${Math.max(3, (height * point.broken) / most)}px`;
     const title = `${when(point.started)}: ${plural(point.broken, "broken link")}`;
-    return Object.assign(inner(`#/runs/${point.run}`, height > 40 && number(point.broken), bar), { title, ariaLabel: title });
+    return Object.assign(routeLink(`#/runs/${point.run}`, height > 40 && number(point.broken), bar), { title, ariaLabel: title });
   });
   return make("div", height > 40 ? "trend large" : "trend", ...bars);
 }

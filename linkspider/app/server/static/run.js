@@ -1,13 +1,13 @@
 // One run: how it stands, what can be done with it, and its tabs.
 
 import { runRoute, siteRoute } from "./address.js";
-import { complain, download, get, poll, send } from "./api.js";
-import { compareTab } from "./compare.js";
+import { download, get, poll, send, showError } from "./api.js";
+import { compareTab } from "./compare_tab.js";
 import { secretField, sitePath, startButton } from "./dialogs.js";
 import { findingsTab } from "./findings_tab.js";
-import { graphTab } from "./graph.js";
-import { button, duration, form, inner, nothing, number, standing, trail, update, when } from "./parts.js";
-import { urlsTab } from "./tables.js";
+import { graphTab } from "./graph_tab.js";
+import { button, duration, emptyMessage, form, number, routeLink, setBreadcrumbs, statusOf, update, when } from "./parts.js";
+import { urlsTab } from "./urls_tab.js";
 import { urlTab } from "./url_tab.js";
 import { inWords, wasRefused } from "./words.js";
 
@@ -21,7 +21,7 @@ const FORMATS = {
 
 function downloadsTab(panel, signal, context) {
   const items = Object.entries(FORMATS).map(([format, text]) => make("div", "",
-    button(`.${format}`, () => download(context.run, format).catch(complain)), make("span", "quiet", text)));
+    button(`.${format}`, () => download(context.run, format).catch(showError)), make("span", "quiet", text)));
   panel.append(make("div", "card padded downloads", ...items));
 }
 
@@ -32,8 +32,8 @@ const TABS = {
 
 function tiles(run) {
   const { counts, live } = run;
-  const tile = ([mood, title, value, route]) => make("div", `tile ${value ? mood : ""}`,
-    make("dt", "", route && !run.pruned ? inner(route, title) : title), make("dd", "", number(value)));
+  const tile = ([colorClass, title, value, route]) => make("div", `tile ${value ? colorClass : ""}`,
+    make("dt", "", route && !run.pruned ? routeLink(route, title) : title), make("dd", "", number(value)));
   const listed = (show) => runRoute(run.id, "findings", { show });
   const found = run.dead_so_far !== null ? [["broken", "Dead so far", run.dead_so_far]] : [
     ["broken", "Broken", counts.broken_links, listed("broken")], ["unverified", "Unverified", counts.unverified_links, listed("unverified")],
@@ -63,13 +63,13 @@ function layers({ items }) {
 }
 
 function heading(run) {
-  const [mood, text] = standing(run);
+  const [colorClass, text] = statusOf(run);
   const figures = `${plural(run.counts.pages, "page")} and ${plural(run.counts.links, "link")} in ${duration(run.seconds)}`;
   const limits = run.limits_hit.length > 0 && `Pages were left unread because of ${run.limits_hit.join(" and ")}.`;
   const detail = wasRefused(run) && run.reason === "seed_failed" ? "The site did not accept the password, cookie or header that was given." : run.detail;
   const partial = run.partial && "This run saw only a part of the site, so it is not the site's state, and is not in its trend.";
   return [
-    make("h1", mood, run.live ? `${text}: ${run.live.stage}` : text),
+    make("h1", colorClass, run.live ? `${text}: ${run.live.stage}` : text),
     make("p", "quiet", link(run.seeds[0]), run.seeds.length > 1 && ` and ${plural(run.seeds.length - 1, "more seed")}`, `, ${when(run.started)}: ${figures}`),
     ...[detail, partial, limits, ...run.notes.map((note) => note.detail)].map((note) => note && make("p", "note", inWords(note))),
   ];
@@ -87,11 +87,11 @@ export function runView(main, signal, id) {
     if (!context.run) return;
     closing?.abort();
     closing = new AbortController();
-    update(tabs, context.run.pruned, (pruned) => !pruned && Object.entries(TABS).map(([key, [label]]) => label && inner(runRoute(id, key), label)));
+    update(tabs, context.run.pruned, (pruned) => !pruned && Object.entries(TABS).map(([key, [label]]) => label && routeLink(runRoute(id, key), label)));
     for (const tab of tabs.children) tab.ariaCurrent = tab.hash.endsWith(`/${wanted}`) ? "page" : null;
     chart.hidden = !["findings", "urls"].includes(wanted);
     panel.replaceWith(panel = make("section"));
-    if (context.run.pruned) panel.append(nothing("Only the totals of this run have been kept."));
+    if (context.run.pruned) panel.append(emptyMessage("Only the totals of this run have been kept."));
     else TABS[wanted][1](panel, AbortSignal.any([signal, closing.signal]), context);
   }
 
@@ -99,9 +99,9 @@ export function runView(main, signal, id) {
     const submit = make("button", className, label), element = form(...fields, submit);
     element.addEventListener("submit", async () => {
       submit.disabled = true;
-      complain(null);
+      showError(null);
       await send("POST", `runs/${id}/${verb}`, Object.fromEntries(new FormData(element))).catch((error) => {
-        complain(error);
+        showError(error);
         submit.disabled = false;
       });
       refresh();
@@ -121,7 +121,7 @@ export function runView(main, signal, id) {
     if (signal.aborted) return Infinity;
     // A configured site has its secrets from the server.
     context.run = Object.assign(run, { needs: settings?.source === "config" ? [] : run.secrets });
-    trail(inner(siteRoute(run.store), run.site), run.id);
+    setBreadcrumbs(routeLink(siteRoute(run.store), run.site), run.id);
     update(head, run, heading);
     update(counters, run, tiles);
     update(actions, [run.state, run.resumable, run.finished], () => buttons(run));

@@ -2,9 +2,9 @@
 
 import { runRoute, siteRoute } from "./address.js";
 import { get, poll, send } from "./api.js";
-import { askFirst, sitePath } from "./dialogs.js";
+import { confirmAction, sitePath } from "./dialogs.js";
 import { allSites, auditButton } from "./home.js";
-import { button, duration, inner, number, standing, table, tag, trail, trend, update, when } from "./parts.js";
+import { button, duration, emptyMessage, number, routeLink, setBreadcrumbs, statusOf, table, tag, trend, update, when } from "./parts.js";
 import { siteForm } from "./site_form.js";
 import { inWords } from "./words.js";
 
@@ -12,7 +12,7 @@ const SHOWN = 200;
 
 function removeButton({ name, runs = 0, settings }) {
   const stays = settings?.source === "config" ? " The config file will still name the site." : "";
-  return button("Remove", () => askFirst(`Remove ${name}?`,
+  return button("Remove", () => confirmAction(`Remove ${name}?`,
     [make("p", "", `This deletes its ${plural(runs, "run")}, its history and its saved options, and cannot be undone.${stays}`)], "Remove site", async () => {
       await send("DELETE", sitePath(name));
       location.hash = "#/";
@@ -24,7 +24,7 @@ function heading(site) {
   const plan = settings?.next_run ? `Next run: ${when(settings.next_run)} (${settings.options.schedule}).` : "It has no schedule.";
   const isConfigured = settings?.source === "config";
   return [
-    make("div", "", make("h1", "", name), audit && make("p", "", inner(runRoute(audit.id), tag(...standing(audit))), `on ${when(audit.started)}`),
+    make("div", "", make("h1", "", name), audit && make("p", "", routeLink(runRoute(audit.id), tag(...statusOf(audit))), `on ${when(audit.started)}`),
       settings?.schedule_problem ? make("p", "banner unverified", inWords(settings.schedule_problem)) : make("p", "quiet", plan),
       isConfigured && make("p", "quiet", "Its options are in the server's config file."),
       settings?.has_own_store && make("p", "banner unverified", "The config file names a store of its own for this site, which the server does not use. Cron and the terminal will not share the runs and the ignores that you see here.")),
@@ -34,13 +34,13 @@ function heading(site) {
   ];
 }
 
-function history({ points, items, total }) {
-  if (!total) return make("p", "card empty", "This site has no runs.");
+function runHistory({ points, items, total }) {
+  if (!total) return emptyMessage("This site has no runs.");
   const rows = items.map((run, n) => [
-    inner(runRoute(run.id), when(run.started)), tag(...standing(run)),
+    routeLink(runRoute(run.id), when(run.started)), tag(...statusOf(run)),
     ...["new", "fixed", "unverified_links", "warnings", "pages"].map((name) => number(run.counts[name])),
     duration(run.seconds),
-    run.has_findings && items.slice(n + 1).some((other) => other.has_findings) && inner(runRoute(run.id, "compare"), "Compare")]);
+    run.has_findings && items.slice(n + 1).some((other) => other.has_findings) && routeLink(runRoute(run.id, "compare"), "Compare")]);
   return [
     points.length > 0 && make("section", "card padded", make("h3", "", "Broken links in each complete audit"), trend(points, 90)),
     make("h2", "", "Runs"),
@@ -60,15 +60,15 @@ function editable({ name, settings, audit, latest }, defaults) {
 
 export function siteView(main, signal, name, isEditing) {
   const [head, body] = [make("header"), make("div")];
-  trail(...(isEditing ? [inner(siteRoute(name), name), "Options"] : [name]));
+  setBreadcrumbs(...(isEditing ? [routeLink(siteRoute(name), name), "Options"] : [name]));
   main.append(head, body);
   poll(signal, async () => {
     const { sites, defaults } = await allSites();
     const site = sites.find((each) => each.name === name || each.latest?.site === name);
-    if (!site) return body.replaceChildren(make("p", "card empty", "There is no such site.")), Infinity;
+    if (!site) return body.replaceChildren(emptyMessage("There is no such site.")), Infinity;
     if (isEditing) return body.replaceChildren(make("h1", "", name), siteForm(defaults, editable(site, defaults))), Infinity;
     update(head, site, heading);
-    update(body, { points: site.trend, ...await get("runs", { site: name, limit: SHOWN }) }, history);
+    update(body, { points: site.trend, ...await get("runs", { site: name, limit: SHOWN }) }, runHistory);
     return 2000;
   });
 }

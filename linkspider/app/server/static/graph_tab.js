@@ -20,11 +20,11 @@ function labelOf(node) {
 
 function describe(run, node) {
   if (!node) return make("p", "quiet", "Choose a URL to see what is known of it. A number opens or folds the URLs beneath. Drag to pan, and scroll to zoom.");
-  const said = (value) => value !== null && [shown(String(value))];
+  const optional = (value) => value !== null && [shown(String(value))];
   return list([
-    ["URL", [urlLink(run, node.url)]], ["Verdict", [tag(node.verdict), reasonInWords(node.reason)]], ["Status", said(node.status ?? "none")],
-    ["Depth", said(node.depth ?? "no clicks lead here")], ["Parent", [node.above.url ? urlLink(run, node.above.url) : "none"]],
-    ["Attempts", said(node.attempts)], ["Error", said(node.error)], ["Dead anchors", said(node.dead_anchors || null)],
+    ["URL", [urlLink(run, node.url)]], ["Verdict", [tag(node.verdict), reasonInWords(node.reason)]], ["Status", optional(node.status ?? "none")],
+    ["Depth", optional(node.depth ?? "no clicks lead here")], ["Parent", [node.above.url ? urlLink(run, node.above.url) : "none"]],
+    ["Attempts", optional(node.attempts)], ["Error", optional(node.error)], ["Dead anchors", optional(node.dead_anchors || null)],
   ]);
 }
 
@@ -58,8 +58,8 @@ export function graphTab(panel, signal, context) {
     camera.pan(0, (before - node.row) * ROW * camera.scale);
   };
 
-  function pill(key, x, y, text, mood, label, act) {
-    return control(key, `pill ${mood}`, label, act, svg("rect", { x, y: y - 9, width: text.length * LETTER + 12, height: 18, rx: 9 }), svg("text", { x: x + 6, y }, text));
+  function pill(key, x, y, text, colorClass, label, act) {
+    return control(key, `pill ${colorClass}`, label, act, svg("rect", { x, y: y - 9, width: text.length * LETTER + 12, height: 18, rx: 9 }), svg("text", { x: x + 6, y }, text));
   }
 
   function shapes(entry) {

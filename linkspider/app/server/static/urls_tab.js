@@ -2,7 +2,7 @@
 
 import { bind, chosen, remember } from "./address.js";
 import { get, poll } from "./api.js";
-import { button, choice, field, form, nothing, number, table, tag, update, urlLink } from "./parts.js";
+import { button, choice, emptyMessage, field, form, number, table, tag, update, urlLink } from "./parts.js";
 import { reasonInWords } from "./words.js";
 
 const PAGE = 50;
@@ -39,7 +39,7 @@ export function urlsTab(panel, signal, context) {
     previous.disabled = offset === 0;
     next.disabled = offset + PAGE >= total;
     previous.hidden = next.hidden = previous.disabled && next.disabled;
-    update(body, items, () => (items.length ? urlTable(run, items) : nothing("Nothing matches.")));
+    update(body, items, () => (items.length ? urlTable(run, items) : emptyMessage("Nothing matches.")));
     return run.state === "running" ? 1500 : Infinity;
   });
   context.addEventListener("change", refresh, { signal });

@@ -2,13 +2,13 @@
 
 import { chosen, remember } from "./address.js";
 import { get, poll } from "./api.js";
-import { choice, form, nothing, number, tag, update, urlLink, when } from "./parts.js";
+import { choice, emptyMessage, form, number, tag, update, urlLink, when } from "./parts.js";
 import { reasonInWords } from "./words.js";
 
-const flaw = (run) => (run.state !== "complete" ? "incomplete" : run.recheck ? "recheck" : run.partial ? "partial" : "");
+const limitation = (run) => (run.state !== "complete" ? "incomplete" : run.recheck ? "recheck" : run.partial ? "partial" : "");
 
-function section(title, mood, { items, total }, row) {
-  return make("section", "card padded", make("h3", "", title, tag(total ? mood : "", number(total))),
+function section(title, colorClass, { items, total }, row) {
+  return make("section", "card padded", make("h3", "", title, tag(total ? colorClass : "", number(total))),
     total ? make("ul", "changes", ...items.map((item) => make("li", "", ...row(item)))) : make("p", "quiet", "None."),
     total > items.length && make("p", "quiet", `And ${number(total - items.length)} more, which "linkspider diff" lists.`));
 }
@@ -18,7 +18,7 @@ function comparison({ added, removed, unchecked }, older, newer) {
   const finding = (run) => (each) => [urlLink(run, each.url), make("div", "quiet", tag(each.verdict), reasonInWords(each.reason))];
   return [
     make("p", "across quiet", `From ${when(older.started)} to ${when(newer.started)}.`),
-    flaw(older) && make("p", "across banner unverified", "The older run did not see the whole site, so what is listed as appeared may have been there already."),
+    limitation(older) && make("p", "across banner unverified", "The older run did not see the whole site, so what is listed as appeared may have been there already."),
     section("Findings that appeared", "broken", added.findings, finding(newer)),
     section("Findings that are gone", "ok", removed.findings, finding(older)),
     unchecked.findings.total > 0 && section("Findings that the newer run did not check", "unverified", unchecked.findings, finding(older)),
@@ -36,13 +36,13 @@ export function compareTab(panel, signal, context) {
     const runs = (await get("runs", { site: run.store, limit: 1000 })).items.filter((each) => each.has_findings);
     const [others, place] = [runs.filter((each) => each.id !== run.id), runs.findIndex((each) => each.id === run.id)];
     if (!run.has_findings || !others.length) {
-      update(body, run.has_findings, (hasEnded) => nothing(hasEnded ? "This site has no other run to compare with." : "A run can be compared once it has ended."));
+      update(body, run.has_findings, (hasEnded) => emptyMessage(hasEnded ? "This site has no other run to compare with." : "A run can be compared once it has ended."));
       return Infinity;
     }
-    const hasAudit = runs.slice(place + 1).some((each) => !flaw(each));
+    const hasAudit = runs.slice(place + 1).some((each) => !limitation(each));
     const usual = () => (hasAudit ? get(`runs/${run.id}/diff`, { limit: 0 }).then((found) => found.against) : (runs[place + 1] ?? others.at(-1)).id);
     const against = others.some((each) => each.id === chosen().against) ? chosen().against : await usual();
-    const name = (each) => `${when(each.started)}, ${plural(each.counts.broken_links, "broken link")}${flaw(each) && ` (${flaw(each)})`}`;
+    const name = (each) => `${when(each.started)}, ${plural(each.counts.broken_links, "broken link")}${limitation(each) && ` (${limitation(each)})`}`;
     update(chooser, others.map(name), () => choice("Compare with", "against", Object.fromEntries(others.map((each) => [each.id, name(each)]))));
     chooser.against.value = against;
     const [newer, older] = runs.filter((each) => [run.id, against].includes(each.id));
