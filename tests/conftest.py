@@ -1,3 +1,4 @@
+import os
 import signal
 
 import pytest
@@ -5,7 +6,9 @@ from harness.audits import Auditor
 from harness.browsers import installed_browser
 from harness.cluster import Redis
 from harness.dashboard import Dashboard
+from harness.inboxes import Webhook
 from harness.project import Project
+from harness.proxy import Proxy
 from harness.server import Server
 from harness.simulation import Simulation
 from harness.tls import Authority
@@ -25,6 +28,14 @@ settings.load_profile("seeded")
 for number in (signal.SIGHUP, signal.SIGINT):
     if signal.getsignal(number) is signal.SIG_IGN:
         signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    """A developer's own settings could send a test's notices or requests off this machine."""
+    for name in list(os.environ):
+        if name.startswith("LINKSPIDER_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
 
 
 @pytest.fixture
@@ -80,6 +91,20 @@ def dashboard(audit):
 @pytest.fixture
 def redis(audit):
     server = Redis(audit)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def webhook():
+    server = Webhook()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def proxy():
+    server = Proxy()
     yield server
     server.stop()
 

@@ -17,8 +17,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from linkspider.reports.formats import FORMATS
 
 
-def held(gate, page=""):
-    return lambda request: gate.wait(100) and page
+def held(gate):
+    return lambda request: gate.wait(100) and ""
 
 
 def metrics(server):
@@ -59,10 +59,10 @@ def test_answers_match_the_reports(serve, audit, dashboard):
 
 def test_filters_sorting_and_pages(serve, dashboard):
     pages = {
-        "/": links("/a", "/100%25", "/b_c", "/wall"),
+        "/": links("/a", "/100%25", "/b_c", "/withheld"),
         "/a": '<a href="/gone">Needle über</a>' + links("/b_c"),
     }
-    site, server = serve(pages | {"/wall": status(401), "/b_c": status(410)}), dashboard()
+    site, server = serve(pages | {"/withheld": status(401), "/b_c": status(410)}), dashboard()
     id = server.audit(site.url)
 
     def listed(what, **query):
@@ -72,13 +72,15 @@ def test_filters_sorting_and_pages(serve, dashboard):
     assert listed("urls", limit=2, offset=1) == (["/100%25", "/a"], 6)
     assert listed("urls", verdict="broken", order="desc") == (["/gone", "/b_c", "/100%25"], 3)
     assert listed("urls", sort="status", order="desc", limit=2) == (["/b_c", "/100%25"], 6)
-    assert listed("urls", status=401) == listed("findings", verdict="unverified") == (["/wall"], 1)
+    assert (
+        listed("urls", status=401) == listed("findings", verdict="unverified") == (["/withheld"], 1)
+    )
     assert listed("urls", q="%") == (["/100%25"], 1)
     assert listed("urls", q="B_") == (["/b_c"], 1)
     assert listed("findings", q="ÜBER") == (["/gone"], 1)
     assert listed("urls", q="' OR 1 --") == ([], 0)
     assert listed("findings", q="needle") == (["/gone"], 1)
-    assert listed("findings", sort="priority") == (["/b_c", "/100%25", "/gone", "/wall"], 4)
+    assert listed("findings", sort="priority") == (["/b_c", "/100%25", "/gone", "/withheld"], 4)
 
 
 def test_comparison_and_trend(serve, audit, dashboard):

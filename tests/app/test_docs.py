@@ -47,3 +47,11 @@ def test_python_examples_run(serve, audit):
     clean, faulty = serve({"/": ""}), serve({"/": links("/gone")})
     assert run(whole, clean).code == 0
     assert run(streamed, faulty).out == f"{faulty.url}/gone {faulty.url}/\n"
+
+
+def test_the_example_site_has_one_fault_of_each_kind(audit):
+    result = audit.command("python", ROOT / "examples/tour.py", "--report=report.json,report.jsonl")
+    assert sorted(finding["reason"] for finding in result.findings) == [
+        "auth_required", "connection", *["http_error"] * 3, "invalid_url", "missing_fragment",
+        "permanent_redirect", "redirect_loop", "server_error", "soft_404",
+    ]  # fmt: skip

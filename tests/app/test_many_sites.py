@@ -4,7 +4,6 @@ import signal
 import time
 
 import pytest
-from harness.inboxes import Webhook
 from harness.server import Page, links, redirect
 
 from linkspider.app.server.site_settings import SiteSettings
@@ -23,24 +22,20 @@ def span(server):
     return min(r.began for r in server.log), max(r.ended for r in server.log)
 
 
-def test_all_sites_get_one_table_and_one_digest_whatever_one_does(serve, audit):
+def test_all_sites_get_one_table_and_one_digest_whatever_one_does(serve, audit, webhook):
     slow = {"/": Page(links("/gone"), delay=1.5)}
     one, two, far = serve(slow), serve(slow), serve(slow, address="127.0.0.3")
-    hook = Webhook()
-    try:
-        top = f"report = '{{site}}.json'\nnotify = '{hook.url}'"
-        configure(
-            audit,
-            top,
-            one=seed(one),
-            two=seed(two),
-            far=seed(far),
-            bad=f"{seed(far)}\ncookie = 'env:UNSET'",
-        )
-        result = audit.command("linkspider", "check", "--all")
-        (message,) = hook.take()
-    finally:
-        hook.stop()
+    top = f"report = '{{site}}.json'\nnotify = '{webhook.url}'"
+    configure(
+        audit,
+        top,
+        one=seed(one),
+        two=seed(two),
+        far=seed(far),
+        bad=f"{seed(far)}\ncookie = 'env:UNSET'",
+    )
+    result = audit.command("linkspider", "check", "--all")
+    (message,) = webhook.take()
     rows = [line.split()[:2] for line in result.out.splitlines()[1:5]]
     assert rows == [
         ["one", "complete"],

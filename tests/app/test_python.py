@@ -76,8 +76,8 @@ def test_errors(serve):
 def test_stream_yields_as_it_goes_and_stops_when_left(serve, audit):
     site = serve(
         {
-            "/": links("/gone", "/wall", "/hang", "mailto:a@site.test"),
-            "/wall": status(401),
+            "/": links("/gone", "/withheld", "/hang", "mailto:a@site.test"),
+            "/withheld": status(401),
             "/hang": HANG,
         }
     )
@@ -102,7 +102,7 @@ def test_stream_yields_as_it_goes_and_stops_when_left(serve, audit):
             "/": "ok",
             "/hang": "ok",
             "/gone": "broken",
-            "/wall": "unverified",
+            "/withheld": "unverified",
             "mailto:a@site.test": "skipped",
         }
 

@@ -1,7 +1,6 @@
 import base64
 
 import pytest
-from harness.proxy import Proxy
 from harness.server import Page, links, redirect, status
 
 SECRET = "s3cr3t-value"
@@ -10,13 +9,6 @@ SECRET = "s3cr3t-value"
 def carries_secret(request):
     basic = base64.b64encode(f"u:{SECRET}".encode()).decode()
     return any(SECRET in value or basic in value for value in request.headers.values())
-
-
-@pytest.fixture
-def proxy():
-    server = Proxy()
-    yield server
-    server.stop()
 
 
 @pytest.mark.parametrize(
@@ -43,7 +35,7 @@ def test_secrets_reach_only_the_named_hosts_and_are_written_nowhere(serve, audit
     result = audit(seed, scope="domain", allow_domains="cdn.test", extra=["-vv"], **option)
     trusted = {r.headers["host"].split(":")[0] for r in site.log if carries_secret(r)}
     assert trusted == {"site.test", "www.site.test"} | ({"cdn.test"} if option else set())
-    assert not any(map(carries_secret, other_port.log))
+    assert (other_port.asked["/"], any(map(carries_secret, other_port.log))) == (1, False)
     assert result.code == 0
     assert SECRET not in result.out + result.err + result.text + str(result.rows)
     assert SECRET.encode() not in audit.db.read_bytes()

@@ -20,14 +20,14 @@ def test_spill_queue_is_first_in_first_out_across_spills(turns):
 
         take = list.__getitem__
 
-    lane, pushed, popped = SpillQueue(Spill()), 0, 0
+    queue, pushed, popped = SpillQueue(Spill()), 0, 0
     for pushes, pops in turns:
         for _ in range(pushes):
-            lane.push(pushed := pushed + 1)
+            queue.push(pushed := pushed + 1)
         for _ in range(min(pops, pushed - popped)):
             popped += 1
-            assert lane.pop() == popped
-        assert bool(lane) == (pushed > popped)
+            assert queue.pop() == popped
+        assert bool(queue) == (pushed > popped)
 
 
 def test_cooldown_doubles_to_its_cap_and_decays():

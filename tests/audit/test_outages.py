@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from harness.dashboard import until
 from harness.server import HANG, MISSING, Raw, links, status
 
 NAMES = [f"/p{n}" for n in range(150)]
@@ -64,7 +65,10 @@ def test_many_failing_pages_on_a_working_site_are_findings(serve, audit):
 @pytest.mark.parametrize("failure", [None, status(503)], ids=["refused", "503"])
 def test_resuming_while_the_site_is_still_down_is_still_an_outage(serve, audit, failure):
     site = serve({"/": links(*NAMES[:20])}, otherwise=lambda r: MISSING if r.is_ours else HANG)
-    first = audit(site.url, max_time=1)
+    process = audit.start(site.url)
+    until(lambda: len(site.asked) > 1)
+    process.terminate()
+    first = audit.finish(process)
     site.pages, site.otherwise = {}, failure or site.stop()
     result = audit(site.url, retries=0)
     assert (result.run["id"], result.run["reason"], result.findings) == (

@@ -8,17 +8,6 @@ from harness.trouble import Site
 HOUR = 3_600
 
 
-@pytest.fixture
-def site(simulate):
-    site = Site()
-    simulate.site.otherwise = site.answer
-    return site
-
-
-def notes(result):
-    return {note["kind"]: note["count"] for note in result.run["notes"]}
-
-
 def in_sections(names, answer):
     return lambda request: answer(request) if request.target.startswith(names) else None
 
@@ -32,7 +21,7 @@ def test_section_under_maintenance_fixes_nothing(simulate, site, answer):
     simulate()
     site.trouble = in_sections(("/s1/p",), answer)
     result = simulate()
-    assert (result.report["fixed"], notes(result)) == ([], {"replaced": 12})
+    assert (result.report["fixed"], result.note_counts) == ([], {"replaced": 12})
 
 
 def test_most_of_a_site_under_maintenance_is_incomplete(simulate, site):
@@ -51,7 +40,7 @@ def test_section_whose_links_were_all_mended_has_them_fixed(simulate, site):
     simulate()
     site.dead = {page for page in site.dead if not page.startswith("/s1/")}
     result = simulate()
-    assert (len(result.report["fixed"]), notes(result)) == (12, {})
+    assert (len(result.report["fixed"]), result.note_counts) == (12, {})
 
 
 def test_dead_url_that_is_cut_off_is_not_fixed(simulate):
@@ -133,7 +122,7 @@ def test_quota_for_each_minute_is_waited_for_every_time(simulate):
 def test_pages_behind_a_sign_in_are_counted_as_unread(simulate):
     simulate.site.pages = {"/": links("/a"), "/a": redirect("/login?next=/a")}
     simulate.site.pages["/login?next=/a"] = "<title>Sign in"
-    assert notes(simulate()) == {"unverified_pages": 1}
+    assert simulate().note_counts == {"unverified_pages": 1}
 
 
 def test_resume_is_refused_where_private_pages_now_answer_404(simulate, site):

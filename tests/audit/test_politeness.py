@@ -139,7 +139,9 @@ def test_retries_back_off_with_jitter(serve, elsewhere, audit):
 
 
 @pytest.mark.parametrize("code", [403, 429, 500])
-def test_repeated_faults_cool_a_host_down_and_success_warms_it(serve, elsewhere, audit, code):
+def test_repeated_faults_cool_a_host_down_and_success_ends_the_cooldown(
+    serve, elsewhere, audit, code
+):
     failing = {f"/p{n}" for n in (0, 1, 2, 3, 4, 5, 12)}
     other = elsewhere(otherwise=lambda r: status(code if r.target in failing else 200))
     audit(serve({"/": links(*names(14, other.url))}).url, retries=0, per_external_host=1)

@@ -28,14 +28,10 @@ def recheck(simulate, *findings, **arguments):
     )
 
 
-def fixed(result):
-    return {result.short(each["url"]) for each in result.report["fixed"]}
-
-
 def test_it_asks_the_findings_and_their_pages_and_records_the_fixes(simulate, site):
     site |= {"/a": "<title>a</title>", "/p2": "<title>2</title>", "/p4": "<p id=x>"}
     result = recheck(simulate)
-    assert (fixed(result), set(result.broken), result.code) == (
+    assert (set(result.fixed), set(result.broken), result.code) == (
         {"/a", "/b", "/p4#x"},
         {"/c", "/listed"},
         1,
@@ -72,13 +68,13 @@ def test_it_is_no_measure_for_max_drop_and_pushes_no_audit_out(simulate, site):
 def test_a_site_under_maintenance_fixes_nothing(simulate, site):
     simulate.site.pages, simulate.site.otherwise = {}, "<title>Back soon</title>"
     result = recheck(simulate)
-    assert (result.code, fixed(result)) == (3, set())
+    assert (result.code, set(result.fixed)) == (3, set())
 
 
 def test_a_page_that_cannot_be_read_leaves_its_link_unconfirmed(simulate, site):
     site |= {"/p2": status(401), "/a": "<title>a</title>"}
     result = recheck(simulate)
-    assert (result.code, result.run["reason"], fixed(result)) == (3, "unconfirmed", {"/a"})
+    assert (result.code, result.run["reason"], set(result.fixed)) == (3, "unconfirmed", {"/a"})
 
 
 def test_it_leaves_an_interrupted_audit_to_resume(simulate, site):

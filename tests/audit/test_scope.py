@@ -144,3 +144,11 @@ def test_one_dead_seed_does_not_stop_the_others(serve, audit):
 def test_too_few_pages_is_incomplete(serve, audit):
     result = audit(serve({"/": "<form>Please sign in</form>"}).url, min_pages=2)
     assert (result.code, result.run["reason"]) == (3, "too_few_pages")
+
+
+def test_host_scope_covers_the_twin_and_both_schemes():
+    scope = Scope("auto", ["https://www.a.test/"])
+    assert all(map(scope.covers, ["http://a.test/x", "https://www.a.test/"]))
+    assert not any(
+        map(scope.covers, ["https://a.test:8443/", "https://b.a.test/", "https://wwwa.test/"])
+    )

@@ -16,8 +16,8 @@ FIELDS = "user=admin,password=ses,ame&é"
 class Members:
     """Wraps a site. A session lasts for `life` pages."""
 
-    def __init__(self, serve, inner, life=1_000, wall="redirect", action="/session"):
-        self.inner, self.life, self.wall, self.action = inner, life, wall, action
+    def __init__(self, serve, inner, life=1_000, refusal="redirect", action="/session"):
+        self.inner, self.life, self.refusal, self.action = inner, life, refusal, action
         self.sessions, self.tokens, self.sign_ins, self._lock = {}, set(), 0, Lock()
         self.site = serve(
             {"/robots.txt": text("User-agent: *\nDisallow: /enter\nDisallow: /session$")},
@@ -64,15 +64,15 @@ class Members:
             )
         if left <= 0:
             return {"redirect": redirect(f"/enter?next={request.target}"), "form": self.form()}.get(
-                self.wall
-            ) or status(self.wall)
+                self.refusal
+            ) or status(self.refusal)
         return self.inner(request)
 
 
-@pytest.mark.parametrize("wall", ["redirect", "form", 401, 404])
-def test_session_that_ends_part_way_spoils_nothing(serve, audit, wall):
+@pytest.mark.parametrize("refusal", ["redirect", "form", 401, 404])
+def test_session_that_ends_part_way_spoils_nothing(serve, audit, refusal):
     graph = Graph(5, size=60)
-    members = Members(serve, graph.answer, life=20, wall=wall)
+    members = Members(serve, graph.answer, life=20, refusal=refusal)
     result = audit(members.site.url, **members.options)
     assert (answers_of(result), result.unverified, result.warnings) == (graph.solve(), {}, {})
     assert 4 <= members.sign_ins <= 8
@@ -205,7 +205,7 @@ def test_session_ends_on_a_scripts_request(serve, audit):
             return Page(links(f"/gone{request.target[-1]}"), type="text/plain")
         return links("/p1", "/p2", "/p3") if request.target == "/" else status(404)
 
-    members = Members(serve, inner, life=9, wall=401)
+    members = Members(serve, inner, life=9, refusal=401)
     result = audit(members.site.url, render="yes", **members.options)
     assert (list(result.broken), result.unverified) == (["/gone1", "/gone2", "/gone3"], {})
 
@@ -220,14 +220,14 @@ def test_seed_behind_a_sign_in_page_on_its_own_host_has_failed(serve, audit, see
     assert audit(site.url + seed, min_pages=5).run["reason"] == "too_few_pages"
 
 
-@pytest.mark.parametrize("wall", [redirect("/login"), status(401), status(403)])
+@pytest.mark.parametrize("refusal", [redirect("/login"), status(401), status(403)])
 @pytest.mark.parametrize("secret", [{"cookie": "a=1"}, {"header": "X-Token: 1"}])
-def test_credentials_that_stop_working_part_way(serve, audit, wall, secret):
-    site = serve({"/login": "", "/members": wall, "/a": links("/members")})
+def test_credentials_that_stop_working_part_way(serve, audit, refusal, secret):
+    site = serve({"/login": "", "/members": refusal, "/a": links("/members")})
     site.pages["/"] = links("/a")
     assert audit(site.url, **secret).run["state"] == "complete"
     before = site.asked["/members"]
-    site.pages["/"] = lambda _: wall if site.asked["/members"] > before else links("/a")
+    site.pages["/"] = lambda _: refusal if site.asked["/members"] > before else links("/a")
     result = audit(site.url, **secret)
     assert (result.code, result.run["reason"]) == (3, "login_failed")
     assert f"{next(iter(secret))} stopped working" in result.run["detail"]
@@ -250,7 +250,7 @@ def members_only(serve, life):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_public_seed_hides_no_lapse(serve, audit, order):
+def test_a_public_seed_hides_no_expired_session(serve, audit, order):
     site = members_only(serve, life=1)
     seeds = " ".join([f"{site.url}/app/", f"{site.url}/pub/"][::order])
     assert audit(seeds, cookie="s=old", scope="host").run["reason"] == "login_failed"
@@ -271,7 +271,7 @@ def test_resuming_after_being_turned_away(serve, elsewhere, audit, life, cookie)
         assert result.run["reason"] == ("login_failed" if life else "seed_failed")
 
 
-def test_what_only_resembles_a_wall_fails_nothing(serve, audit):
+def test_what_only_resembles_a_refusal_fails_nothing(serve, audit):
     site = serve({"/docs/": redirect("/docs/login/intro"), "/docs/login/intro": ""})
     assert audit(f"{site.url}/docs/").code == 0
     site.pages |= {"/api/": status(401), "/": ""}

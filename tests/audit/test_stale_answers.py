@@ -89,12 +89,12 @@ def test_run_is_resumed_while_it_is_fresh(simulate, stop, seconds, resume, is_re
     assert (set(result.broken), kinds) == (site.dead_links, ["resumed"] * is_resumed)
 
 
-@pytest.mark.parametrize("wall", [status(401), redirect("/login")], ids=["401", "sign-in"])
+@pytest.mark.parametrize("refusal", [status(401), redirect("/login")], ids=["401", "sign-in"])
 @pytest.mark.parametrize("is_seed_public", [False, True])
-def test_wrong_secret_leaves_the_run_resumable(simulate, wall, is_seed_public):
+def test_wrong_secret_leaves_the_run_resumable(simulate, refusal, is_seed_public):
     def answer(request):
         is_public = request.is_ours or (is_seed_public and request.target == "/")
-        return site.answer(request) if is_public or "s=1" in request.headers["cookie"] else wall
+        return site.answer(request) if is_public or "s=1" in request.headers["cookie"] else refusal
 
     site = Site()
     simulate.site.otherwise, simulate.site.pages = answer, {"/login": ""}
@@ -116,3 +116,53 @@ def test_runs_keep_their_order_when_the_clock_goes_back(simulate):
             (made[0], True),
             (made[1], False),
         ]
+
+
+def validated(body, header="ETag", value='"1"'):
+    condition = {"ETag": "if-none-match", "Last-Modified": "if-modified-since"}[header]
+    return lambda r: (
+        Page(status=304)
+        if r.headers.get(condition) == value
+        else Page(body, headers={header: value})
+    )
+
+
+def test_304_reuses_links_and_anchors_and_its_links_are_still_checked(serve, audit):
+    dated = validated('<p id="here">', "Last-Modified", "Mon, 01 Jan 2024 00:00:00 GMT")
+    site = serve({"/": validated("\n" + links("/t#here", "/t#lost", "/a")), "/t": dated, "/a": ""})
+    first = audit(site.url)
+    del site.pages["/a"]
+    for _ in range(2):
+        site.log.clear()
+        result = audit(site.url)
+        assert "if-none-match" in site.requests("/")[0].headers
+        assert "if-modified-since" in site.requests("/t")[0].headers
+        assert result.finding("/t#lost") == first.finding("/t#lost") | {"change": "known"}
+        assert result.finding("/a")["sources"][0]["line"] == 4
+    audit(site.url, revalidate="no")
+    assert "if-none-match" not in site.requests("/")[-1].headers
+
+
+def test_page_is_read_afresh_when_more_of_it_is_wanted(serve, audit):
+    site = serve({"/docs/": links("/top"), "/top": validated(links("/gone"))})
+    assert audit(f"{site.url}/docs/").broken == {}
+    assert list(audit(f"{site.url}/docs/", scope="host").broken) == ["/gone"]
+
+
+@pytest.mark.parametrize(
+    "answer", [status(304, Refresh="5;url=/gone"), status(412)], ids=["new header", "412"]
+)
+def test_conditional_answer_that_will_not_do_is_asked_again_plainly(serve, audit, answer):
+    site = serve({"/": validated("")})
+    audit(site.url)
+    site.pages["/"] = lambda r: (
+        answer if "if-none-match" in r.headers else status(200, Refresh="5;url=/gone")
+    )
+    assert list(audit(site.url, retries=0).broken) == ["/gone"]
+
+
+def test_sitemap_once_seen_as_a_link_is_read_when_it_is_a_seed(serve, audit):
+    site = serve({"/": links("/sitemap.txt"), "/p": links("/gone")})
+    site.pages["/sitemap.txt"] = validated(f"{site.url}/p")
+    assert audit(site.url).broken == {}
+    assert list(audit(f"{site.url} {site.url}/sitemap.txt").broken) == ["/gone"]

@@ -1,7 +1,9 @@
 """An audit changes nothing: asserted at the server."""
 
 import pytest
-from harness.server import HANG, Page, links, redirect, sitemap
+from harness.server import Page, links, redirect, sitemap
+
+from linkspider.core.records import Fault
 
 SIGNED_IN = {"cookie": "s=1"}
 DELETE, VOTE = "/items/17/delete", "/polls/3/vote"
@@ -44,12 +46,12 @@ def test_no_way_leads_around_the_rule(serve, audit, request, on_workers):
     script = f"""<script>fetch("{action("fetch")}"); fetch("/hop"); new Image().src = "{action("image")}";
     fetch("/things/1", {{headers: {{"X-HTTP-Method-Override": "DELETE"}}}}).catch(() => {{}})</script>"""
     site = serve(
-        {"/": links("/go", "/walk") + script, "/go": redirect(action("redirect"))},
+        {"/": links("/go", "/replayed") + script, "/go": redirect(action("redirect"))},
         lambda _: redirect(action("probe")),
     )
     site.pages |= {
         "/hop": redirect(action("tab")),
-        "/walk": redirect(action("walk"), cookie="k=1"),
+        "/replayed": redirect(action("replayed"), cookie="k=1"),
         "/robots.txt": redirect(action("robots")),
         "/sitemap.xml": sitemap(site.url + action("sitemap")),
     }
@@ -57,7 +59,7 @@ def test_no_way_leads_around_the_rule(serve, audit, request, on_workers):
     result = audit(site.url, render="yes", **SIGNED_IN, **cluster)
     assert [target for target in asked(site) if "/1" in target] == []
     assert (result.code, result.findings) == (0, [])
-    assert {"/go", "/hop", "/walk", action("sitemap"), action("fetch")} <= result.skipped.keys()
+    assert {"/go", "/hop", "/replayed", action("sitemap"), action("fetch")} <= result.skipped.keys()
 
 
 def test_links_that_only_their_markup_reveals(serve, elsewhere, audit):
@@ -75,12 +77,13 @@ def test_links_that_only_their_markup_reveals(serve, elsewhere, audit):
     assert (result.skipped, "/b" in result.rows) == ({"/a": "unsafe", "/to-a": "unsafe"}, False)
 
 
-def test_resumed_run_remembers_a_confirmation(serve, audit):
-    site = serve({"/": links("/hang") + '<a href="/a" data-confirm="Sure?">A</a>', "/hang": HANG})
-    first = audit(site.url, per_host=1, max_time=1, **SIGNED_IN)
-    assert "/a" not in first.rows
-    site.pages["/hang"] = ""
-    result = audit(site.url, **SIGNED_IN)
+def test_resumed_run_remembers_a_confirmation(simulate):
+    home = links("/hang") + '<a href="/a" data-confirm="Sure?">A</a>'
+    simulate.site.pages = {"/": home, "/hang": Fault.TIMEOUT}
+    first = simulate(per_host=1, max_time=1, **SIGNED_IN)
+    assert ("/" in first.rows, "/a" in first.rows) == (True, False)
+    simulate.site.pages["/hang"] = ""
+    result = simulate(**SIGNED_IN)
     assert (result.run["id"], result.skipped) == (first.run["id"], {"/a": "unsafe"})
 
 

@@ -4,7 +4,6 @@ import gzip
 
 import pytest
 from harness.inboxes import free_port
-from harness.proxy import Proxy
 from harness.server import Page, links, peak, status, text
 
 STOCK_HANDLER = "scrapy.core.downloader.handlers.http11.HTTP11DownloadHandler"
@@ -134,8 +133,7 @@ def test_middleware_may_download_while_its_host_is_full(serve, project):
     assert site.requests("/")[0].headers["x-token"] == "t0k"
 
 
-def test_proxy_in_meta_is_used_for_that_request_alone(serve, project):
-    proxy = Proxy()
+def test_proxy_in_meta_is_used_for_that_request_alone(serve, project, proxy):
     project.component(
         "DOWNLOADER_MIDDLEWARES",
         f"""
@@ -146,7 +144,6 @@ def test_proxy_in_meta_is_used_for_that_request_alone(serve, project):
     )
     site = serve({"/": links("/by-proxy", "/direct")}, otherwise="")
     assert project(site.url, per_host=1).code == 0
-    proxy.stop()
     (seen,) = proxy.log
     assert seen.startswith(f"GET {site.url}/by-proxy ")
     assert "Proxy-Authorization: Basic bWU6cHc=" in seen

@@ -175,7 +175,7 @@ process.start()
 @pytest.mark.parametrize(
     "settings", [None, {"TWISTED_REACTOR_ENABLED": True}], ids=["uvloop", "twisted"]
 )
-def test_helper_that_dies_changes_no_answer(serve, audit, settings):
+def test_parser_process_that_dies_changes_no_answer(serve, audit, settings):
     def answer(request):
         page = graph.answer(request)
         return replace(page, body=page.body + "<b id=x></b>" * 3_000)
@@ -183,8 +183,8 @@ def test_helper_that_dies_changes_no_answer(serve, audit, settings):
     graph = Graph(10, size=250, delay=0.1)
     site = serve(otherwise=answer)
     process = audit.start(site.url, settings=settings, quiet="yes")
-    helper, *_ = until(lambda: children_of(process.pid))
-    until(lambda: int(Path(f"/proc/{helper}/io").read_text().split()[3]) > 2_000)  # it has answered
-    os.kill(helper, signal.SIGKILL)
+    parser, *_ = until(lambda: children_of(process.pid))
+    until(lambda: int(Path(f"/proc/{parser}/io").read_text().split()[3]) > 2_000)  # it has answered
+    os.kill(parser, signal.SIGKILL)
     result = audit.finish(process)
     assert (answers_of(result), result.err) == (graph.solve(), "")

@@ -52,7 +52,7 @@ def test_other_spiders_of_the_project_are_left_alone(serve, project):
 
 
 @pytest.mark.parametrize("extractor", ["LinkExtractor()", "linkspider.LinkExtractor(allow='.')"])
-def test_rule_that_selects_everything_gives_the_batch_paths_answers(serve, project, extractor):
+def test_rule_that_selects_everything_gives_the_default_rules_answers(serve, project, extractor):
     project.spider(f"rules = (Rule({extractor}),)")
     graph = Graph(4, size=60)
     site = serve(otherwise=graph.answer)

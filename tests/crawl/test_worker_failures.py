@@ -10,7 +10,7 @@ from harness.dashboard import until
 from harness.graphs import Graph, answers_of
 from harness.server import Raw, links, peak
 
-from linkspider.crawl.distributed import keys
+from linkspider.crawl.distributed import keys, messages
 
 
 class Cluster:
@@ -79,13 +79,16 @@ def test_audit_is_killed_and_resumed(cluster):
     assert "Resuming" in cluster.check().err
 
 
-def test_parcels_that_come_twice_count_once(cluster):
-    client = cluster.redis.client
+def test_results_that_come_twice_count_once(cluster):
+    client, repeated = cluster.redis.client, 0
+    audit = messages.decode_announcement(client.zrange(keys.AUDITS, 0, 0)[0]).id
     with client.monitor() as monitor:
         for _ in range(300):
             verb, key, *item = monitor.next_command()["command"].split(" ", 2) + [""] * 2
-            if verb == "LPUSH" and key.endswith(":parcels") and "\\" not in item[0]:
-                client.eval(keys.PUSH, 2, key.replace(":parcels", ":setup"), key, item[0], "junk")
+            if verb == "LPUSH" and key == keys.reports(audit) and "\\" not in item[0]:
+                client.eval(keys.PUSH, 2, keys.settings(audit), key, item[0], "junk")
+                repeated += '"results":[[' in item[0]
+    assert repeated
     cluster.check()
     assert set(cluster.site.asked.values()) == {1}
 

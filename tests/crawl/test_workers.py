@@ -246,14 +246,14 @@ def test_worker_opens_no_file_and_unpickles_nothing(serve, audit, redis):
         task(2, f"{site.url}/"),
     )
     redis.workers(1)
-    visits = until(
+    results = until(
         lambda: [
             v
             for data in client.lrange(keys.reports("x"), 0, -1)
             for v in messages.decode_report(data).results
         ]
     )
-    assert [(lease, visit.document.outlinks.targets) for lease, visit in visits] == [
+    assert [(lease, result.document.outlinks.targets) for lease, result in results] == [
         (2, [f"{site.url}/a"])
     ]
     assert not (audit.folder / "unpickled").exists()

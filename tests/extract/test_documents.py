@@ -47,8 +47,9 @@ def test_links_in_internal_pdfs(serve, elsewhere, audit):
 def test_without_the_extra_the_summary_says_so(serve, audit):
     site = serve({"/": links("/a.pdf"), "/a.pdf": pdf("/gone")})
     assert "PDFs" not in audit(site.url).out
-    (audit.folder / "bare").mkdir()
-    (audit.folder / "bare/sitecustomize.py").write_text("import sys; sys.modules['pypdf'] = None")
-    audit.env["PYTHONPATH"] = str(audit.folder / "bare")
-    result = audit(site.url)
+    program = """import sys
+sys.modules["pypdf"] = None
+from linkspider.app.cli import main
+sys.exit(main())"""
+    result = audit.command("python", "-c", program, "check", site.url)
     assert (result.code, "links inside PDFs were not read" in result.out) == (0, True)

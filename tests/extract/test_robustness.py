@@ -35,11 +35,11 @@ header_text = bodies.map(lambda data: data.decode("latin-1"))
 
 @settings(max_examples=1500)
 @given(bodies, st.sampled_from(TYPES), st.sampled_from(RequestKind))
-def test_any_body_gives_a_visit_that_can_be_stored(body, type, kind):
-    visit = read(body, type, kind=kind)
-    assert msgspec.json.decode(msgspec.json.encode(visit))["status"] == 200
-    assert Robots.from_result(visit, "linkspider").objection("http://site.test/robots.txt") is None
-    for link in visit.document.links if visit.document else ():
+def test_any_body_gives_a_result_that_can_be_stored(body, type, kind):
+    result = read(body, type, kind=kind)
+    assert msgspec.json.decode(msgspec.json.encode(result))["status"] == 200
+    assert Robots.from_result(result, "linkspider").objection("http://site.test/robots.txt") is None
+    for link in result.document.links if result.document else ():
         assert "\0" not in link.url
         if urls.is_web(link.url):
             assert urls.parse(link.url) == link.url
@@ -49,13 +49,15 @@ def test_any_body_gives_a_visit_that_can_be_stored(body, type, kind):
 
 
 @given(st.sampled_from([200, 302, 429]), header_text)
-def test_any_header_value_gives_a_visit(status, value):
+def test_any_header_value_gives_a_result(status, value):
     names = "location refresh retry-after date content-type x-robots-tag set-cookie".split()
-    task = FetchRequest(1, RequestKind.LINK, "http://site.test/", ReadMode.LINKS, AddressPolicy.ANY)
-    visit = to_result(
-        task, status, dict.fromkeys(names, value) | {"refresh": f"0;{value}"}, b"<p>", None
+    request = FetchRequest(
+        1, RequestKind.LINK, "http://site.test/", ReadMode.LINKS, AddressPolicy.ANY
     )
-    assert msgspec.json.decode(msgspec.json.encode(visit))["status"] == status
+    result = to_result(
+        request, status, dict.fromkeys(names, value) | {"refresh": f"0;{value}"}, b"<p>", None
+    )
+    assert msgspec.json.decode(msgspec.json.encode(result))["status"] == status
 
 
 # benchmarks/growth.py times these.

@@ -3,7 +3,6 @@
 import json
 import os
 
-from harness.audits import ROOT
 from harness.folders import found, git, write
 from harness.server import Page, links, redirect
 
@@ -153,81 +152,6 @@ def test_files_with_workers(elsewhere, audit, redis):
     assert len(audit("docs", private="check", redis=redis.url).broken) == 2
 
 
-def test_remap_checks_production_links_against_the_preview(serve, audit):
-    site = serve(
-        {
-            "/": links("https://www.site.test/v1/a", "/go"),
-            "/a": links("https://site.test/v1/gone#x"),
-            "/go": redirect("https://site.test/v1/a"),
-        }
-    )
-    result = audit(site.url, remap=rf"^https://(?:www\.)?site\.test/v1(/.*) {site.url}$1")
-    assert (result.broken, result.finding("/gone")["sources"][0]["href"]) == (
-        {"/gone": "http_error"},
-        "https://site.test/v1/gone#x",
-    )
-    assert (site.asked["/a"], len(result.rows)) == (1, 4)
-    assert "not a replacement" in audit(site.url, remap="a $2").err
-
-
-def test_fix_changes_only_the_bytes_of_moved_links(elsewhere, audit):
-    site = elsewhere(
-        {
-            "/old": redirect("/new(1)?a=1&b=2", 301),
-            "/new(1)?a=1&b=2": "",
-            "/older": "",
-            "/temp": redirect("/older"),
-            "/dead": redirect("/none", 301),
-            "/deep/x": redirect("/", 301),
-            "/": "",
-        }
-    )
-    old = f"{site.url}/old"
-    files = {
-        "a.md": "\ufeff[{old}](@#part) `{old}` <@> @.\r\n[x]({old}er) [t]({base}/temp) [d]({base}/dead) [h]({base}/deep/x) [r][r]\r\n\r\n    {old}\r\n\r\n[r]: @\r\n<!-- linkspider-ignore -->\r\n[s]({old}) [g](instal.md)",
-        "b.html": "<p>{old}</p><a href='@#x'>{old}</a><!-- {old} -->\n",
-        "install.md": "",
-    }
-
-    def version(markdown, html):
-        return {
-            name: text.format(old=old, base=site.url)
-            .replace("@", markdown if name == "a.md" else html)
-            .encode()
-            for name, text in files.items()
-        }
-
-    def on_disk():
-        return {path.name: path.read_bytes() for path in (audit.folder / "docs").iterdir()}
-
-    before, after = (
-        version(old, old),
-        version(f"{site.url}/new%281%29?a=1&b=2", f"{site.url}/new(1)?a=1&amp;b=2"),
-    )
-    write(audit.folder / "docs", before)
-    with (audit.folder / "fix.diff").open("wb") as diff:
-        audit.command("linkspider", "fix", "docs", "--private=check", stdout=diff)
-    assert on_disk() == before
-    assert (
-        "instal.md may mean install.md (not changed)\n--guesses would make those changes too.\n--write would replace 5 links in 2 files."
-        in (audit.folder / "fix.diff").read_text()
-    )
-    git(audit.folder, "apply", "fix.diff")
-    assert on_disk() == after
-    write(audit.folder / "docs", before)
-    (audit.folder / "docs/b.html").chmod(0o751)
-    assert audit.command("linkspider", "fix", "docs", "--private=check", "--write").code == 0
-    assert (on_disk(), (audit.folder / "docs/b.html").stat().st_mode & 0o777) == (after, 0o751)
-
-
-def test_the_example_site_has_one_fault_of_each_kind(audit):
-    result = audit.command("python", ROOT / "examples/tour.py", "--report=report.json,report.jsonl")
-    assert sorted(finding["reason"] for finding in result.findings) == [
-        "auth_required", "connection", *["http_error"] * 3, "invalid_url", "missing_fragment",
-        "permanent_redirect", "redirect_loop", "server_error", "soft_404",
-    ]  # fmt: skip
-
-
 def test_html_in_a_repository(audit):
     write(
         audit.folder,
@@ -250,46 +174,10 @@ def test_html_in_a_repository(audit):
         assert "there is no file" in audit(seed).err
 
 
-def test_remap_of_files_reaches_a_local_preview(serve, audit):
-    write(audit.folder, {"a.md": "[a](https://site.test/gone)"})
-    assert audit("a.md", remap=f"https://site.test(/.*) {serve().url}$1").code == 1
-
-
-def test_fix_leaves_what_is_not_safe_or_not_named(elsewhere, audit):
-    site = elsewhere(
-        {
-            "/part": redirect("/new#a", 301),
-            "/own": redirect("/login", 301),
-            "/old": redirect("/new", 301),
-        },
-        "",
-    )
-    files = {
-        "a.html": links(f"{site.url}/part", f"{site.url}/own") + '<link href="a.css">',
-        "a.css": f"@import '{site.url}/old';",
-    }
-    write(audit.folder / "docs", files)
-    result = audit.command("linkspider", "fix", "docs", "--write", "--private=check")
-    assert [(audit.folder / "docs" / name).read_text() for name in ("a.html", "a.css")] == list(
-        files.values()
-    )
-    assert (result.out.count("(not changed)"), result.out.count("by hand")) == (1, 1)
-    assert "/login" not in result.out
-
-
 def test_a_markdown_heading_is_found_in_any_letter_case(audit):
     page = "# Café Menu\n[a](#Café-Menu) [b](b.md#TWO) [c](c.html#Three) [d](#Other)"
     write(audit.folder, {"d/a.md": page, "d/b.md": "## Two", "d/c.html": "<p id=three>"})
     assert found(audit("d")) == ["d/a.md:2 #Other", "d/a.md:2 c.html#Three"]
-
-
-def test_fix_says_what_it_could_not_see_or_replace(elsewhere, audit):
-    site = elsewhere({"/a": redirect("/new", 301), "/b": redirect("/new", 301), "/new": ""})
-    write(audit.folder / "docs", {"a.md": f"[a]({site.url}/a) [b]({site.url}/b?utm=1)"})
-    assert "--private check" in audit.command("linkspider", "fix", "docs").out
-    out = audit.command("linkspider", "fix", "docs", "--private=check", "--strip-params=utm").out
-    assert f"replace {site.url}/b with {site.url}/new by hand" in out
-    assert "--write would replace 1 link in 1 file" in out
 
 
 def test_a_folder_whose_audit_was_killed_resumes_with_the_pages_left(simulate):

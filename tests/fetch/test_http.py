@@ -133,17 +133,19 @@ def test_international_host_name(serve, audit):
     assert other.log[0].headers["host"] == f"xn--bcher-kva.test:{other.port}"
 
 
-def test_bot_walls_are_unverified_and_ordinary_errors_are_not(serve, audit):
-    walls = {
+def test_bot_challenges_are_unverified_and_ordinary_errors_are_not(serve, audit):
+    challenges = {
         "/cf": Page("<title>Just a moment...</title>", 503),
         "/aws": status(202, x_amzn_waf_action="challenge"),
         "/dd": Page('<script src="https://ct.captcha-delivery.com/c.js">', 403),
     }
     errors = {"/404": Page("<title>Just a moment...</title>", 404), "/403": Page("Forbidden", 403)}
     article = "<title>Just a moment</title>Verify you are human, they said."
-    site = serve({"/": links(*walls, *errors, "/article"), "/article": article, **walls, **errors})
+    site = serve(
+        {"/": links(*challenges, *errors, "/article"), "/article": article, **challenges, **errors}
+    )
     result = audit(site.url)
-    assert result.unverified == dict.fromkeys(walls, "blocked")
+    assert result.unverified == dict.fromkeys(challenges, "blocked")
     assert set(result.broken) == set(errors)
     assert site.asked["/cf"] == 1
 

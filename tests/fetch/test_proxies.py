@@ -1,6 +1,5 @@
 import pytest
 from harness.client import outcomes
-from harness.proxy import Proxy
 from harness.server import HANG, Raw, links, status
 
 from linkspider.core.errors import UsageError
@@ -85,9 +84,7 @@ def test_what_may_be_the_proxys_failure_names_it_and_is_unverified(serve):
         assert detail.endswith(f"(proxy: {proxy.url})") and PASSWORD not in detail
 
 
-def test_gateway_error_with_no_proxy_or_inside_a_tunnel_is_the_sites(serve, authority):
+def test_gateway_error_with_no_proxy_or_inside_a_tunnel_is_the_sites(serve, authority, proxy):
     plain, secure = serve(otherwise=status(502)), serve({}, status(502), tls=authority.context())
-    proxy = Proxy()
     found = outcomes(f"{secure.url}/", proxy=proxy.url, ca_file=authority.file)
-    proxy.stop()
     assert found + outcomes(f"{plain.url}/") == [("broken", "server_error", "502 Bad Gateway")] * 2

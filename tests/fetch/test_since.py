@@ -21,17 +21,17 @@ FILES = {
 
 
 @pytest.fixture
-def gate(simulate):
+def audit_change(simulate):
     commit(simulate.folder, FILES)
-    return lambda since="HEAD", **options: simulate(seed=".", since=since, **options)
+    return lambda since="HEAD": simulate(seed=".", since=since)
 
 
-def test_old_faults_stay_quiet_even_in_a_page_that_is_edited(simulate, gate):
+def test_old_faults_stay_quiet_even_in_a_page_that_is_edited(simulate, audit_change):
     write(
         simulate.folder,
         {"README.md": "New words.\n\n" + FILES["README.md"].replace("[link]", "[renamed]")},
     )
-    result = gate()
+    result = audit_change()
     assert (result.code, result.findings, simulate.site.requests("other.test")) == (0, [], [])
 
 
@@ -44,54 +44,54 @@ def test_old_faults_stay_quiet_even_in_a_page_that_is_edited(simulate, gate):
         ("site/sub", ["site/index.html:1 sub/"]),
     ],
 )
-def test_removing_a_file_breaks_the_links_into_it(simulate, gate, removed, expected):
+def test_removing_a_file_breaks_the_links_into_it(simulate, audit_change, removed, expected):
     git(simulate.folder, "rm", "-r", removed)
-    assert found(gate()) == expected
+    assert found(audit_change()) == expected
 
 
-def test_a_renamed_heading_breaks_its_links_and_is_suggested(simulate, gate):
+def test_a_renamed_heading_breaks_its_links_and_is_suggested(simulate, audit_change):
     write(
         simulate.folder, {"docs/guide.md": FILES["docs/guide.md"].replace("Linux", "Free systems")}
     )
-    result = gate()
+    result = audit_change()
     assert found(result) == ["README.md:1 docs/guide.md#linux"]
     assert result.findings[0]["suggestion"].endswith("docs/guide.md#free-systems")
 
 
-def test_a_new_link_to_an_old_dead_target_is_reported_where_it_was_added(simulate, gate):
+def test_a_new_link_to_an_old_dead_target_is_reported_where_it_was_added(simulate, audit_change):
     write(simulate.folder, {"README.md": "[again](gone.md)\n\n" + FILES["README.md"], "new.md": markdown("docs/guide.md#lost")})  # fmt: skip
-    result = gate()
+    result = audit_change()
     assert found(result) == ["README.md:1 gone.md", "new.md:1 docs/guide.md#lost"]
     assert not any("other_lines" in s for f in result.findings for s in f["sources"])
 
 
-def test_a_moved_page_answers_only_for_what_the_move_broke(simulate, gate):
+def test_a_moved_page_answers_only_for_what_the_move_broke(simulate, audit_change):
     (simulate.folder / "docs/guide.md").rename(simulate.folder / "start.md")
     status = git(simulate.folder, "status", "--porcelain")
-    result = gate()
+    result = audit_change()
     assert found(result) == ["README.md:1 docs/guide.md#linux", "start.md:5 notes.md"]
     assert [f["suggestion"].rpartition("/")[2] for f in result.findings] == ["start.md", "notes.md"]
     assert git(simulate.folder, "status", "--porcelain") == status
 
 
-def test_only_the_external_links_that_it_adds_are_requested(simulate, gate):
+def test_only_the_external_links_that_it_adds_are_requested(simulate, audit_change):
     write(simulate.folder, {"README.md": FILES["README.md"] + markdown("http://other.test/new")})
-    assert list(gate().broken) == ["http://other.test/new"]
+    assert list(audit_change().broken) == ["http://other.test/new"]
     assert {r.target for r in simulate.site.requests("other.test")} == {"http://other.test/new"}
 
 
-def test_a_branch_is_compared_with_its_merge_base(simulate, gate):
+def test_a_branch_is_compared_with_its_merge_base(simulate, audit_change):
     folder = simulate.folder
     git(folder, "branch", "work")
     commit(folder, {"gone.md": "", "docs/notes.md": markdown("not-ours.md")})
     git(folder, "checkout", "-q", "work")
     commit(folder, {"a.md": markdown("ours.md")})
-    assert (hrefs(gate("main")), gate().code) == ({"ours.md"}, 0)
+    assert (hrefs(audit_change("main")), audit_change().code) == ({"ours.md"}, 0)
 
 
-def test_it_tells_the_history_nothing(simulate, gate):
+def test_it_tells_the_history_nothing(simulate, audit_change):
     whole = simulate(seed=".")
-    assert gate().run["counts"]["fixed"] == 0
+    assert audit_change().run["counts"]["fixed"] == 0
     again = simulate(seed=".")
     assert [f["change"] for f in again.findings] == ["known"] * len(whole.findings) != []
 
@@ -117,16 +117,18 @@ def test_a_new_slug_breaks_the_old_address(simulate):
     assert hrefs(simulate(seed=".", since="HEAD")) == {"/b/"}
 
 
-def test_a_folder_answers_for_the_links_into_it_from_the_rest_of_the_repository(simulate, gate):
+def test_a_folder_answers_for_the_links_into_it_from_the_rest_of_the_repository(
+    simulate, audit_change
+):
     git(simulate.folder, "rm", "docs/a.png")
     write(simulate.folder, {"README.md": FILES["README.md"] + markdown("not-about-docs.md")})
     assert found(simulate(seed="docs", since="HEAD")) == ["README.md:9 docs/a.png"]
 
 
-def test_a_file_that_is_now_ignored_is_as_good_as_removed(simulate, gate):
+def test_a_file_that_is_now_ignored_is_as_good_as_removed(simulate, audit_change):
     git(simulate.folder, "rm", "--cached", "docs/a.png")
     write(simulate.folder, {".gitignore": "a.png"})
-    assert hrefs(gate()) == {"docs/a.png"}
+    assert hrefs(audit_change()) == {"docs/a.png"}
 
 
 def test_a_change_behind_a_symbolic_link_counts(simulate):
@@ -148,10 +150,10 @@ def test_a_change_behind_a_symbolic_link_counts(simulate):
     assert hrefs(simulate(seed=".", since="HEAD")) == {"alias.md#one", "via/other.txt"}
 
 
-def test_a_page_that_leaves_a_stub_behind_keeps_its_old_faults_quiet(simulate, gate):
+def test_a_page_that_leaves_a_stub_behind_keeps_its_old_faults_quiet(simulate, audit_change):
     commit(simulate.folder, {"bad.ipynb": "{", "old.md": markdown("dead.md") + FILLER})
     write(simulate.folder, {"old.md": "Moved.", "new.md": markdown("dead.md") + FILLER})
-    assert gate().findings == []
+    assert audit_change().findings == []
 
 
 def test_the_first_commit_adds_everything(simulate):
@@ -160,7 +162,7 @@ def test_the_first_commit_adds_everything(simulate):
     assert simulate(seed="a.md", since="HEAD").code == 1
 
 
-def test_a_revision_that_is_missing_says_what_to_fetch(simulate, gate, monkeypatch):
+def test_a_revision_that_is_missing_says_what_to_fetch(simulate, audit_change, monkeypatch):
     git(simulate.folder, "branch", "base")
     commit(simulate.folder, {"a.md": ""})
     clone = simulate.folder / "clone"
@@ -181,7 +183,7 @@ def test_a_revision_that_is_missing_says_what_to_fetch(simulate, gate, monkeypat
         "--output=x": "expected a git revision",
     }.items():
         with pytest.raises(UsageError, match=cause):
-            gate(revision)
+            audit_change(revision)
 
 
 def test_it_needs_a_repository(simulate):

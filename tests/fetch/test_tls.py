@@ -4,7 +4,6 @@ import pytest
 import trustme
 from harness.client import outcomes
 from harness.legacy_tls import LegacyContext
-from harness.proxy import Proxy
 from harness.server import links
 from harness.tls import context_for
 
@@ -63,7 +62,7 @@ def test_mixed_content_is_what_a_page_loads_and_not_what_it_links(
 
 
 @pytest.mark.parametrize("is_tunnelled", [False, True])
-def test_names_with_an_underscore(serve, authority, is_tunnelled):
+def test_names_with_an_underscore(serve, authority, proxy, is_tunnelled):
     cases = {
         ("a_b.site.localhost", "*.SITE.localhost"): "ok",
         ("a.b_c.localhost", "*.b_c.localhost"): "ok",
@@ -86,9 +85,7 @@ def test_names_with_an_underscore(serve, authority, is_tunnelled):
     ]
     servers = [(name, serve({"/": ""}, tls=tls), want) for name, tls, want in tried]
     urls = [f"https://{name}:{server.port}/" for name, server, _ in servers]
-    proxy = Proxy()
     found = outcomes(*urls, ca_file=authority.file, proxy=proxy.url if is_tunnelled else None)
-    proxy.stop()
     for (name, server, want), (verdict, _, detail) in zip(servers, found, strict=True):
         assert (verdict, len(server.log)) == (want, int(want == "ok")), (name, detail)
         assert want == "ok" or (proxy.url in detail) == is_tunnelled

@@ -14,7 +14,7 @@ def test_finding_names_every_page_with_line_and_text(serve, audit):
     site.pages["/b"] = Page('<img alt="Logo" src="gone">', delay=0.2)
     finding = audit(site.url).finding("/gone")
     assert finding["source_count"] == 3
-    assert all(source.pop("column") != 0 for source in finding["sources"])
+    assert [source.pop("column") for source in finding["sources"]] == [1, 1, 14]
     assert [tuple(source.values()) for source in finding["sources"]] == [
         (f"{site.url}/a", "/gone", "a[href]", 3, "The price list & more"),
         (f"{site.url}/b", "gone", "img[src]", 1, "Logo"),

@@ -7,10 +7,6 @@ from linkspider.store import queries
 from linkspider.store.runs import snapshot
 
 
-def fixed(result):
-    return [result.short(entry["url"]) for entry in result.report["fixed"]]
-
-
 def test_each_fragment_has_its_own_links_and_its_own_target(simulate):
     simulate.site.pages = {
         "/": links("/a#x", "/b#x", "/a#y", "/a#x", "/to-a#x", "/to-b#x", "/to-a#in-a", "/b#in-a"),
@@ -33,7 +29,7 @@ def test_page_is_released_from_only_the_findings_that_it_no_longer_holds(simulat
     simulate()
     simulate.site.pages = {"/": links(*kept, "/t#mended"), "/t": '<p id="mended">'}
     # This run finds neither of those that the page keeps, so only its links can tell.
-    assert fixed(simulate(exclude="gone", fragments="off")) == ["/gone", "/t#dropped", "/t#mended"]
+    assert simulate(exclude="gone", fragments="off").fixed == ["/gone", "/t#dropped", "/t#mended"]
     assert {finding["change"] for finding in simulate().findings} == {"known"}
 
 

@@ -4,7 +4,6 @@ import re
 
 import pytest
 from harness.audits import ROOT
-from harness.inboxes import Webhook
 from harness.server import Page, links, sitemap, status, text
 from harness.simulation import SITE
 
@@ -16,7 +15,7 @@ SHELL = "<title>App</title><div id=app></div><script>draw()</script>"
 def notes(result):
     documented = re.findall(r"`(\w+)`", (ROOT / "docs/trouble.md").read_text())
     assert all(note["kind"] in documented for note in result.run["notes"])
-    return {note["kind"]: note["count"] for note in result.run["notes"]}
+    return result.note_counts
 
 
 @pytest.mark.parametrize(
@@ -60,18 +59,14 @@ def test_pdfs_without_their_extra(simulate, monkeypatch):
     assert notes(simulate()) == {"pdf": 1}
 
 
-def test_note_is_in_every_report_and_stays_text(simulate, audit):
+def test_note_is_in_every_report_and_stays_text(simulate, audit, webhook):
     simulate.site.pages = {"/": links("/a?x=`&amp;y", "/gone"), "/a?x=`&y": SHELL}
-    hook = Webhook()
-    try:
-        (note,) = simulate(notify=hook.url).run["notes"]
-    finally:
-        hook.stop()
+    (note,) = simulate(notify=webhook.url).run["notes"]
     names = [f"r.{extension}" for extension in ("html", "md", "xml", "sarif", "prom")]
     shown = audit.command("linkspider", "report", "--db", audit.db, "--report", ",".join(names))
     html, markdown, junit, sarif, gauges = ((audit.folder / name).read_text() for name in names)
     assert note["detail"] in shown.out
-    for report in (html, markdown, junit, sarif, hook.take()[0]["message"]):
+    for report in (html, markdown, junit, sarif, webhook.take()[0]["message"]):
         assert "Found 1 page with scripts and no links to follow" in report
     assert "x=`&amp;y" in junit
     assert re.search(r'^linkspider_notes\{.*kind="script_shell".*\} 1$', gauges, re.MULTILINE)

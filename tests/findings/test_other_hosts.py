@@ -7,9 +7,9 @@ OTHER = "http://other.test/some/page"
 PROSE = "<p>" + "Some words of an article. " * 60
 
 
-def judge(simulate, page, url=OTHER, **options):
+def judge(simulate, page, url=OTHER):
     simulate.site.pages = {"/": links(url), url: page}
-    return simulate(**options)
+    return simulate()
 
 
 @pytest.mark.parametrize("code", [400, 405, 406, 412, 418, 426])

@@ -1,4 +1,4 @@
-"""Which redirects may replace a link. Model-labelled."""
+"""Which redirects may replace a link. The expected answers are model-labelled."""
 
 import pytest
 

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["linkspider"]):
 
 
 def check(kind, status, headers, body):
-    task = FetchRequest(
+    request = FetchRequest(
         1,
         kind,
         "https://a.test/b/c",
@@ -28,13 +28,13 @@ def check(kind, status, headers, body):
         sitemaps=kind is RequestKind.SITEMAP,
         fingerprint=True,
     )
-    visit = to_result(task, status, headers, body, None)
-    orjson.dumps(visit, default=tuple)
-    Robots.from_result(visit, "linkspider").objection(task.url)
-    for link in visit.document.links if visit.document else ():
+    result = to_result(request, status, headers, body, None)
+    orjson.dumps(result, default=tuple)
+    Robots.from_result(result, "linkspider").objection(request.url)
+    for link in result.document.links if result.document else ():
         if urls.is_web(link.url):
             urls.strip_params(link.url, ["a"])
-            list(traps.families(link.url, task.url, 99, True, 9, 2000))
+            list(traps.families(link.url, request.url, 99, True, 9, 2000))
         else:
             urls.flaw(link.url)
 

@@ -48,6 +48,14 @@ class Result:
         return {url: row["reason"] for url, row in self.rows.items() if row["verdict"] == "skipped"}
 
     @property
+    def fixed(self):
+        return [self.short(entry["url"]) for entry in self.report["fixed"]]
+
+    @property
+    def note_counts(self):
+        return {note["kind"]: note["count"] for note in self.run["notes"]}
+
+    @property
     def lineage(self):
         return {url: (row["depth"], self.short(row["parent"])) for url, row in self.rows.items()}
 

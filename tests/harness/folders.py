@@ -27,12 +27,12 @@ def markdown(*hrefs):
     return "".join(f"[link]({href})\n\n" for href in hrefs)
 
 
-def found(result, verdict="broken"):
-    """Each finding as "file:line href"."""
+def found(result):
+    """Each broken link as "file:line href"."""
     return sorted(
         f"{s['file']}:{s['line']} {s['href']}"
         for f in result.findings
-        if f["verdict"] == verdict
+        if f["verdict"] == "broken"
         for s in f["sources"]
     )
 

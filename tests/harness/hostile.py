@@ -14,5 +14,5 @@ TEXTS = [
 def hostile_site(serve):
     page = "".join(f'<a href="/bad{n}">{text}</a>\n' for n, text in enumerate(TEXTS))
     page += "<a href='http://[\"><script>alert(1)</script>\x1b\\'>x</a>\n<a href='javascript:alert(1)'>y</a>"
-    pages = {"/": links("/p[1]|", "/wall", "/old"), "/p[1]|": page, "/wall": status(401)}
+    pages = {"/": links("/p[1]|", "/withheld", "/old"), "/p[1]|": page, "/withheld": status(401)}
     return serve(pages | {"/old": redirect("/p[1]|", 301)})

@@ -2,6 +2,7 @@
 
 import random
 
+_PIECES = 12
 _HREFS = [
     "a", "./b/../c", "/d//e", "..\\f", "//other.test", "?q=1&amp;r=2", "?x&copy=1&lt;&notit;&#x41", "#top", "",
     " g ", "h\ni\tj", "k l?m n#o p", "é?é#é", "%7e%zz", "HTTP://SITE.test:80/m", "http:n", "http:/o", "https:p",
@@ -26,10 +27,10 @@ _TAGS = [
 ]  # fmt: skip
 
 
-def awkward_page(seed, pieces=12):
+def awkward_page(seed):
     rng = random.Random(seed)
     parts = ["<!doctype html><body>"]
-    for n in range(pieces):
+    for n in range(_PIECES):
         markup = rng.choice(_TAGS).format(rng.choice(_HREFS))
         markup += rng.choice(
             ["", f'<span id="i{n}"></span>', f"<q ID=j{n}></q>", f"<a name=k{n}></a>"]
@@ -39,6 +40,6 @@ def awkward_page(seed, pieces=12):
         parts.append(markup)
     if rng.random() < 0.3:
         parts.insert(
-            rng.randint(1, pieces), f'<base href="{rng.choice(["/b/", "c/d?e", "//cdn.test"])}">'
+            rng.randint(1, _PIECES), f'<base href="{rng.choice(["/b/", "c/d?e", "//cdn.test"])}">'
         )
     return "\n".join(parts)

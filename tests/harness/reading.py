@@ -17,11 +17,11 @@ def request(url=URL, kind=RequestKind.LINK):
 
 
 def read(body, type="text/html; charset=utf-8", url=URL, kind=RequestKind.LINK, **headers):
-    task = request(url, kind)
+    wanted = request(url, kind)
     headers |= {"content-type": type} if type else {}
-    visit = to_result(task, 200, headers, body.encode() if isinstance(body, str) else body, None)
-    visit.document = visit.document and unpack(visit.document)
-    return visit
+    result = to_result(wanted, 200, headers, body.encode() if isinstance(body, str) else body, None)
+    result.document = result.document and unpack(result.document)
+    return result
 
 
 def source(text, dialect=dialects.GITHUB, type="text/markdown"):

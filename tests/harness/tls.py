@@ -25,9 +25,9 @@ class Authority:
         )
         return context_for(certificate)
 
-    def issue(self, *names, common_name="leaf", self_signed=False, key=None):
+    def issue(self, *names, common_name="leaf", self_signed=False):
         """Return a key and its certificate, of kinds that trustme will not make."""
-        key, now = key or ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+        key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
         subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, common_name)])
         issuer = x509.load_pem_x509_certificate(self.ca.cert_pem.bytes()).subject
         signer = serialization.load_pem_private_key(self.ca.private_key_pem.bytes(), None)

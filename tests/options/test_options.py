@@ -1,4 +1,3 @@
-import os
 import re
 
 import pytest
@@ -12,9 +11,7 @@ SEED = {"seed": "example.com"}
 
 
 @pytest.fixture(autouse=True)
-def bare(monkeypatch, tmp_path):
-    for name in [name for name in os.environ if name.startswith("LINKSPIDER_")]:
-        monkeypatch.delenv(name)
+def empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 

@@ -1,4 +1,4 @@
-"""Which URLs may be actions. Model-labelled."""
+"""Which URLs may be actions. The expected answers are model-labelled."""
 
 import pytest
 from harness.reading import found, read

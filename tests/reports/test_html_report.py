@@ -21,8 +21,8 @@ def opened(browser, audit):
             "request", lambda request: request.url.startswith("file:") or noise.append(request.url)
         )
 
-        def open_report(seed, **options):
-            audit(seed, report="r.html", **options)
+        def open_report(seed):
+            audit(seed, report="r.html")
             tab.goto((audit.folder / "r.html").as_uri())
             return tab
 
@@ -74,9 +74,9 @@ def test_what_changed_comes_first_and_the_keyboard_reaches_it(serve, elsewhere, 
     other = elsewhere({"/moved": redirect("/gone")})
     site = serve(
         {
-            "/": links("/a", "/known", "/mended", "/wall"),
+            "/": links("/a", "/known", "/mended", "/withheld"),
             "/a": links("/known"),
-            "/wall": status(401),
+            "/withheld": status(401),
         }
     )
     audit(site.url)
@@ -88,7 +88,7 @@ def test_what_changed_comes_first_and_the_keyboard_reaches_it(serve, elsewhere, 
     expect(tab.locator("h1")).to_have_text("2 broken links (1 new), 1 unverified")
     expect(tab.locator(".fixed li")).to_have_text([f"{site.url}/mended"])
     expect(titles(tab)).to_have_text(
-        [f"{other.url}/moved", f"{site.url}/known", f"{site.url}/wall"]
+        [f"{other.url}/moved", f"{site.url}/known", f"{site.url}/withheld"]
     )
 
     tab.get_by_label("Sort by").focus()
@@ -101,7 +101,7 @@ def test_what_changed_comes_first_and_the_keyboard_reaches_it(serve, elsewhere, 
     )
 
     tab.get_by_label("Show").select_option("unverified")
-    expect(titles(tab)).to_have_text([f"{site.url}/wall"])
+    expect(titles(tab)).to_have_text([f"{site.url}/withheld"])
     tab.get_by_label("Show").select_option("")
     tab.get_by_label("Search").fill("partner")
     expect(titles(tab)).to_have_text([f"{other.url}/moved"])

@@ -1,6 +1,5 @@
 """A store that cannot be written reads as it would if it could."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -118,7 +117,13 @@ def test_serve_shows_it_and_says_why_it_starts_no_audit(audit, stores, barred, s
         finally:
             server.kill()
     assert [site["latest"]["reason"] for site in sites["items"]] == ["interrupted", None]
-    assert refused.status_code in (422, 503), json.dumps(refused.json())
+    cause = refused.json()["detail"]
+    assert (refused.status_code, cause.startswith("cannot"), str(home) in cause) == (
+        503,
+        True,
+        True,
+    )
+    assert "Read-only file system" in cause or "Permission denied" in cause
 
 
 def test_reader_with_no_locks_says_when_an_audit_wrote_under_it(stores, simulate, monkeypatch):

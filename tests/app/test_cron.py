@@ -1,15 +1,10 @@
 """As cron runs it: no terminal, a bare environment, and silence unless something matters."""
 
 import pytest
-from harness.inboxes import Mailbox, Webhook
-from harness.server import HANG, MISSING, links, status
+from harness.inboxes import Mailbox
+from harness.server import MISSING, links, status
 
-
-@pytest.fixture
-def webhook():
-    server = Webhook()
-    yield server
-    server.stop()
+from linkspider.core.records import Fault
 
 
 @pytest.fixture
@@ -77,11 +72,11 @@ def test_bad_notify_url_is_refused_without_being_shown(audit):
     assert (result.code, result.err.count("\n"), "t0ken" in result.err) == (2, 1, False)
 
 
-def test_resumed_run_does_not_tell_the_same_news_twice(serve, audit, webhook):
-    site = serve({"/": links("/gone", "/hang"), "/hang": HANG})
-    audit(site.url, site="docs", max_time=1, notify=webhook.url)
-    site.pages["/hang"] = ""
-    audit(site.url, site="docs", notify=webhook.url)
+def test_resumed_run_does_not_tell_the_same_news_twice(simulate, webhook):
+    simulate.site.pages = {"/": links("/gone", "/hang"), "/hang": Fault.TIMEOUT}
+    simulate(site="docs", max_time=1, notify=webhook.url)
+    simulate.site.pages["/hang"] = ""
+    simulate(site="docs", notify=webhook.url)
     assert [notice["title"] for notice in webhook.take()] == [
         "docs: audit incomplete (max_time), 1 link broke"
     ]
