@@ -1,7 +1,8 @@
 """Whether work grows in step with its input: growth.py [CASE...].
 
-Each case runs at one size and at eight times that. It exits 1 if one takes over 16 times as long.
-A case that returns a number has timed one step itself. Those in BOUNDS run once, against a bound.
+Each case runs at one size and at eight times that. The faster of two tries counts at each size,
+and it exits 1 if one takes over 16 times as long. A case that returns a number has timed one step
+itself. Those in BOUNDS run once, against a bound.
 """
 
 import sys
@@ -81,7 +82,7 @@ def seconds(work, scale):
 def grows_too_fast(name):
     rows = []
     for label, work in CASES[name].items():
-        small, large = min(seconds(work, 1) for _ in range(2)), seconds(work, FACTOR)
+        small, large = (min(seconds(work, scale) for _ in range(2)) for scale in (1, FACTOR))
         rows.append((large / max(small, NOISE_SECONDS / FACTOR), large, label))
     ratio, large, label = max(rows)
     print(

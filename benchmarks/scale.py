@@ -3,7 +3,9 @@
 import contextlib
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
 from generated_site import LATENCY
 from measuring import audit
@@ -18,6 +20,9 @@ CASES = {
     "hosts": ("hosts", 50_000, 16),
     "latency": ("latency", 4_000, 8),
 }
+# The machine's speed drifts within the time that a million pages take, so the case that they are
+# compared with runs twice before them and twice after.
+AROUND_A_MILLION = ["100k", "100k", "1m", "100k", "100k"]
 MOST_MEGABYTES, MOST_SLOWDOWN, MOST_OVERHEAD = 300, 1.3, 1.2
 
 
@@ -40,15 +45,17 @@ def generated(shape, size):
 
 
 def main(names):
-    per_url, missed = {}, False
-    for name in names or CASES:
+    per_url, missed, names = defaultdict(list), False, names or list(CASES)
+    if {"100k", "1m"} <= set(names):
+        names = AROUND_A_MILLION + [name for name in names if name not in AROUND_A_MILLION]
+    for name in names:
         shape, size, per_host = CASES[name]
         with generated(shape, size) as url:
             cost, counts, store = audit(url, "--scope=host", f"--per-host={per_host}")
-        per_url[name] = cost.seconds / counts["urls"]
+        per_url[name].append(seconds := cost.seconds / counts["urls"])
         print(
             f"{name:12} {counts['urls']:9,} URLs {counts['links']:10,} links {counts['broken']} dead"
-            f" {cost.seconds:7.1f} s ({cost.cpu:.0f} s CPU) {per_url[name] * 1000:5.2f} ms a URL"
+            f" {cost.seconds:7.1f} s ({cost.cpu:.0f} s CPU) {seconds * 1000:5.2f} ms a URL"
             f" {cost.megabytes:4.0f} MB, store {store:4.0f} MB",
             flush=True,
         )
@@ -58,7 +65,7 @@ def main(names):
             print(f"  {overhead:.2f} times the latency's limit (target: {MOST_OVERHEAD})")
             missed |= overhead > MOST_OVERHEAD
     if {"100k", "1m"} <= per_url.keys():
-        slowdown = per_url["1m"] / per_url["100k"]
+        slowdown = mean(per_url["1m"]) / mean(per_url["100k"])
         print(
             f"time per URL at a million is {slowdown:.2f} times that at 100,000 (target: {MOST_SLOWDOWN})"
         )
