@@ -40,7 +40,15 @@ class LayeredScheduler(BaseScheduler):
         self._stopping_since: float | None = None
         self._is_nudged = False
         self._remote: RemoteDownloader | None = None
-        self._direct = DirectDownloader(crawler, self._wake) if self._driver.is_direct else None
+        self._direct: DirectDownloader | None = None
+        if self._driver.is_direct:
+            self._direct = DirectDownloader(
+                crawler,
+                self._driver.parsers,
+                deliver=lambda _, result: self._driver.deliver(result),
+                fail=lambda _, error: self._audit.fail(error),
+                wake=self._wake,
+            )
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> LayeredScheduler:
@@ -103,7 +111,7 @@ class LayeredScheduler(BaseScheduler):
                 if self._remote and not driver.must_fetch_here(wanted):
                     self._remote.issue(wanted)
                 elif self._direct:
-                    self._direct.issue(wanted)
+                    self._direct.issue(driver.attempt_for(wanted))
                 else:
                     return driver.request_for(wanted)
             can_add_work = self._intake.has_work_to_add and audit.controller.is_finished

@@ -52,9 +52,9 @@ class WorkerSpider(addon.UsesAddon, Spider):
     metrics: Metrics | None
     worker_id: str
     trouble_level: int
+    parsers: ParserPool
     _transports: dict[str, Transports]
     _finish: Callable[..., None]
-    _parsers: ParserPool
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
@@ -66,8 +66,8 @@ class WorkerSpider(addon.UsesAddon, Spider):
             ready if isinstance(ready, Start) else start(arguments, settings)
         )
         spider.worker_id, spider._transports = worker_name(os.getpid()), {}
-        spider._parsers = ParserPool(0)  # For a second core, start a second worker.
-        crawler.signals.connect(spider._parsers.close, signals.spider_closed)
+        spider.parsers = ParserPool(0)  # For a second core, start a second worker.
+        crawler.signals.connect(spider.parsers.close, signals.spider_closed)
         # An audit speaks for the workers that it has started.
         spider.trouble_level = logging.INFO if spider.options.only else logging.WARNING
         logs.label(settings, f"worker {spider.worker_id}", show_own_info=not spider.options.only)
@@ -89,8 +89,11 @@ class WorkerSpider(addon.UsesAddon, Spider):
         self._finish, self._sender = finish, sender
         self._tidying = asyncio.create_task(self._tidy(sender.audits))
 
+    def attempt_for(self, taken: HeldLease) -> Attempt:
+        return Attempt(taken.request, self._transports_for(taken), taken)
+
     def request_for(self, taken: HeldLease, template: Request | None = None) -> Request:
-        attempt = Attempt(taken.request, self._transports_for(taken), taken)
+        attempt = self.attempt_for(taken)
         return requests.to_request(attempt, self._parse_result, self._parse_fault, template)
 
     def _transports_for(self, taken: HeldLease) -> Transports:
@@ -107,28 +110,31 @@ class WorkerSpider(addon.UsesAddon, Spider):
     async def _parse_result(self, response: Response) -> None:
         attempt: Attempt = response.meta[ATTEMPT]
         try:
-            result = await responses.read(
-                response, attempt, self._parsers, attempt.fetch_request.url
-            )
-            self._answer(attempt.owner, result)
+            url = attempt.fetch_request.url
+            await self.deliver(attempt, await responses.read(response, attempt, self.parsers, url))
         except Exception as error:
-            self._fail(attempt.owner, error)
+            self.fail(attempt, error)
 
-    def _parse_fault(self, failure: Failure) -> Request | None:
+    async def _parse_fault(self, failure: Failure) -> Request | None:
         attempt: Attempt = failure.request.meta[ATTEMPT]  # type: ignore[attr-defined]
         error: Any = failure.value
         taken, url = attempt.owner, attempt.fetch_request.url
         if isinstance(error, Replaced) and error.request.url == url:
             return self.request_for(taken, requests.as_template(error.request, attempt, url))
         if isinstance(error, Replaced):  # Only the audit knows which URLs may have its secrets.
-            self._fail(taken, LinkspiderError("a worker's middleware cannot change a URL"))
-        elif (result := responses.failed(error, attempt)) and result.fault is not Fault.EXHAUSTED:
-            self._answer(taken, result)
+            self.fail(attempt, LinkspiderError("a worker's middleware cannot change a URL"))
+        elif result := responses.failed(error, attempt):
+            await self.deliver(attempt, result)
         else:
-            self._fail(taken, error)
+            self.fail(attempt, error)
         return None
 
-    def _answer(self, taken: HeldLease, result: FetchResult) -> None:
+    async def deliver(self, attempt: Attempt, result: FetchResult) -> None:
+        """Send the audit a result, unless it only shows that this machine has run short."""
+        taken: HeldLease = attempt.owner
+        if result.fault is Fault.EXHAUSTED:
+            self.fail(attempt, LinkspiderError(f"its machine ran short ({result.detail})"))
+            return
         logger.debug(
             "run %s: %s %s",
             taken.served.announcement.run,
@@ -138,7 +144,9 @@ class WorkerSpider(addon.UsesAddon, Spider):
         patterns.renew_limit()
         self._finish(taken, result)
 
-    def _fail(self, taken: HeldLease, error: BaseException | None) -> None:
+    def fail(self, attempt: Attempt, error: BaseException) -> None:
+        """Tell the audit that this worker is at fault, and not the link."""
+        taken: HeldLease = attempt.owner
         logger.error(
             "run %s: failed on %s", taken.served.announcement.run, taken.request.url, exc_info=error
         )

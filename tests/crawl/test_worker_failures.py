@@ -108,3 +108,32 @@ def test_url_that_kills_its_worker_is_given_up_and_takes_no_other_with_it(serve,
     result = audit.finish(process)
     assert (result.unverified, result.sources("/gone")) == ({"/poison": "crash"}, ["/a", "/b"])
     assert (result.run["state"], site.asked["/poison"]) == ("complete", 4)
+
+
+@pytest.mark.parametrize("flags", [[], ["--verbose"]], ids=["direct", "engine"])
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        ("classify(OSError(errno.EMFILE, ''), '')", "its machine ran short (too many open files)"),
+        ("KeyError('a bug')", "KeyError: 'a bug'"),
+    ],
+    ids=["shortage", "bug"],
+)
+def test_workers_own_trouble_is_not_blamed_on_the_link(serve, audit, redis, flags, error, cause):
+    program = f"""
+import errno, sys
+from linkspider.app.cli import main
+from linkspider.fetch.http.faults import classify
+from linkspider.fetch.transport import HttpTransport
+async def fetch(self, request, real=HttpTransport.fetch):
+    if request.url.endswith("/a"):
+        raise {error}
+    return await real(self, request)
+HttpTransport.fetch = fetch
+sys.exit(main())
+"""
+    site = serve({"/": links("/a"), "/a": ""})
+    worker = audit.spawn("python", "-c", program, "worker", f"--redis={redis.url}", *flags)
+    result = audit(site.url, redis=redis.url, workers=0)
+    assert (result.code, result.broken, worker.poll()) == (3, {}, None)
+    assert f"-{worker.pid} failed: {cause}" in result.run["detail"]

@@ -5,6 +5,7 @@ import pickle
 import re
 import resource
 import signal
+import subprocess
 from functools import partial
 from threading import Event
 
@@ -44,6 +45,35 @@ def test_no_redis_one_worker_and_three_agree(serve, audit, redis, seed):
         assert answers_of(results[-1]) == graph.solve()
         assert (peak(site.log), set(site.asked.values()), redis.client.keys()) == (3, {1}, [])
     assert comparable(results[0]) == comparable(results[1]) == comparable(results[2])
+
+
+def test_worker_in_scrapys_engine_agrees_with_our_own_command(serve, audit, redis):
+    def sent():
+        return sorted(request.raw for request in site.log if not request.is_ours)
+
+    site = serve(otherwise=Graph(4, size=90).answer)
+    ours = audit(site.url, db="ours.db", redis=redis.url)
+    sent_by_ours = sent()
+    site.log.clear()
+    audit.spawn("scrapy", "crawl", "worker", "-a", f"redis={redis.url}", cwd=ROOT)
+    assert comparable(audit(site.url, redis=redis.url, workers=0)) == comparable(ours)
+    assert sent() == sent_by_ours != []
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_stopped_worker_finishes_what_is_in_flight(serve, audit, redis, stop):
+    gate = Event()
+    site = serve({"/": links("/slow"), "/slow": lambda request: gate.wait(60) and status(404)})
+    (worker,) = redis.workers(1)
+    process = audit.start(site.url, redis=redis.url, workers=0)
+    until(lambda: site.asked["/slow"])
+    worker.send_signal(stop)
+    with pytest.raises(subprocess.TimeoutExpired):
+        worker.wait(1.5)
+    gate.set()
+    assert audit.finish(worker).code == 0
+    redis.workers(1)
+    assert (audit.finish(process).broken, site.asked["/slow"]) == ({"/slow": "http_error"}, 1)
 
 
 def test_rules_hold_across_workers(serve, elsewhere, audit, redis, authority):
