@@ -147,11 +147,11 @@ def test_it_waits_for_a_worker_which_may_join_and_leave(serve, audit, redis, das
         "scrapy", "crawl", "worker", "-a", f"redis={redis.url}", "-a", f"metrics={port}", cwd=ROOT
     )
     until(lambda: site.asked["/slow"] and server.run(run["id"])["live"]["workers"] == 1)
-    assert re.search(
+    figures = re.compile(
         r"\nlinkspider_workers\S+ 1.0\n.*_reissued_total\S+ 0.0\n.*_worker_queue_seconds_count\S+ [1-9]",
-        server.client.get("/metrics").text,
         re.DOTALL,
     )
+    until(lambda: figures.search(server.client.get("/metrics").text))  # They wait for a commit.
     assert (
         "linkspider_worker_in_flight 1.0"
         in httpx.get(f"http://127.0.0.1:{port}/metrics", trust_env=False).text

@@ -162,11 +162,10 @@ class Server:
         while len(body) < int(headers.get("content-length", 0)) and (more := sock.recv(65536)):
             body += more
         request.body = body
-        page = self.pages.get(target, self.otherwise)
+        page, stopped = self.pages.get(target, self.otherwise), self._stopped
         page = page(request) if callable(page) else page
         page = Page(page) if isinstance(page, str) else page
-        stopped = self._stopped
-        if stopped.wait(page.delay):
+        if stopped.is_set() or stopped.wait(page.delay):  # A page's function may outlast its test.
             return False
         request.ended = time.monotonic()  # before sending, so never after the client's next
         for chunk in page.chunks():
