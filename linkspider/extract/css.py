@@ -11,6 +11,7 @@ from linkspider.extract.references import (
     Position,
     References,
     shifted,
+    with_line_feeds,
     without_inline_data,
 )
 
@@ -35,7 +36,7 @@ def read(into: References, text: str, element: str, locate: Locator = lambda at:
     """
     if not _MAY_HOLD_URL.search(text):
         return
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(text)
     line, line_start, counted = 1, 0, 0
     for start, end, opens_block in _statements(text):
         if opens_block or not _MAY_HOLD_URL.search(text, start, end):

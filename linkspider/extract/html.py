@@ -13,6 +13,7 @@ from linkspider.core.records import Link
 from linkspider.extract import elements, html_pieces, ignore_directives
 from linkspider.extract.html_stream import HtmlStream, read_srcdoc
 from linkspider.extract.references import Position, References, tidy
+from linkspider.extract.start_tags import StartTags
 from linkspider.platforms import markup
 
 # The tree spells feImage as SVG does.
@@ -21,7 +22,9 @@ _OTHERS = elements.NAMES - {"a", "feimage"} | {"feImage", "math", "template"}
 _PLAIN = frozenset("href id class title target accesskey role aria-current".split())
 _STYLED = "[style], [background]"
 _STYLED_OR_LAZY = ", ".join([_STYLED, *(f"[{name}]" for name in sorted(markup.LAZY_ATTRIBUTES))])
-_MAY_BE_LAZY = re.compile("|".join(sorted(markup.LAZY_ATTRIBUTES)))
+# A search for a pattern that starts with one rare character is twice as quick.
+_LAZY_ENDINGS = "|".join(sorted(name.removeprefix("data-") for name in markup.LAZY_ATTRIBUTES))
+_MAY_BE_LAZY = re.compile(f"-(?<=data-)(?:{_LAZY_ENDINGS})")
 _RED_LINK_CLASSES = ({"new"}, *markup.RED_LINK_CLASSES)
 # A site's template puts the same ones of these on every page.
 _REPEATED = frozenset({"link", "script", "img"})
@@ -77,7 +80,8 @@ def _read_tree(into: References, tree: Document, text: str) -> None:
     if _remove_inert(others):
         others = list(tree.iter_elements(_OTHERS))
     into.anchors += [element.attr("id") or "" for element in tree.select("[id]")]
-    _read_others(into, others)
+    tags = StartTags(text)
+    _read_others(into, others, tags)
     for element in tree.select(_STYLED_OR_LAZY if _MAY_BE_LAZY.search(text) else _STYLED):
         if element.tag != "a" and element.tag not in _OTHERS:
             _read_element(into, element)
@@ -121,7 +125,7 @@ def _remove_inert(candidates: list[Element]) -> bool:
     return has_removed
 
 
-def _read_others(into: References, others: list[Element]) -> None:
+def _read_others(into: References, others: list[Element], tags: StartTags) -> None:
     """Read the elements other than <a>, from the cache where they are those of a template."""
     add, html = into.links.append, Namespace.HTML
     for element in others:
@@ -133,6 +137,8 @@ def _read_others(into: References, others: list[Element]) -> None:
         links = _links_of(source) if 0 < len(source) < _LONGEST_CACHED else None
         if links is None:
             _read_element(into, element)
+            if name in ("style", "script"):
+                _read_code(into, element, tags)
         elif links and (at := element.position):
             for link in links:
                 add(Link("", "", link.href, link.element, at[0], link.text, link.flags, at[1] + 1))
@@ -149,24 +155,22 @@ def _links_of(source: str) -> list[Link] | None:
 def _read_element(into: References, element: Element, text: str = "") -> None:
     namespace, at, stayed = element.namespace, _position(element), not into.leaves_at_once
     name = "math" if namespace is Namespace.MATHML else element.tag.lower()
-    attributes = {key: element.attr(key) or "" for key in element.attrs}
+    attributes = _attributes(element)
     elements.read_element(into, name, attributes, at, text, namespace is Namespace.SVG)
-    has_links = name == "style" or elements.is_structured_data(attributes.get("type"))
-    if has_links and name in ("style", "script") and (location := element.source_location):
-        start = location.start_tag.end_line, location.start_tag.end_col + 1
-        read_code = elements.read_style if name == "style" else elements.read_script
-        read_code(into, attributes, _take_code(element), start)
-    elif name == "script":
-        _take_code(element)
-    elif name == "iframe" and namespace is Namespace.HTML:
+    if name == "iframe" and namespace is Namespace.HTML:
         read_srcdoc(into, attributes, at)
     elif stayed and into.leaves_at_once and element.closest("noscript"):
         into.leaves_at_once = False  # Most visitors do stay.
 
 
-def _take_code(element: Element) -> str:
-    """Remove and return an element's own text, which is no part of an enclosing link's."""
-    return "".join([child.extract().data for child in element.children if isinstance(child, Text)])
+def _read_code(into: References, element: Element, tags: StartTags) -> None:
+    """Read a <style> or <script>, and remove its code, which is no part of a link's text."""
+    if element.namespace is Namespace.MATHML:
+        return
+    code = "".join([child.extract().data for child in element.children if isinstance(child, Text)])
+    if element.tag == "style" or elements.is_structured_data(element.attr("type")):
+        read = elements.read_style if element.tag == "style" else elements.read_script
+        read(into, _attributes(element), code, tags.end_of(_position(element)))
 
 
 def _read_hyperlinks(into: References, hyperlinks: list[Element]) -> bool:
@@ -222,6 +226,10 @@ def _is_plain(hyperlink: Element) -> bool:
 def _may_matter(classes: str) -> bool:
     """Return whether a link's classes may ask for confirmation, or mark a red link."""
     return "confirm" in classes or any(map(set(classes.split()).issuperset, _RED_LINK_CLASSES))
+
+
+def _attributes(element: Element) -> dict[str, str]:
+    return {key: element.attr(key) or "" for key in element.attrs}
 
 
 def _position(element: Element) -> Position:

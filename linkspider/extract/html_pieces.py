@@ -13,7 +13,7 @@ from turbohtml import Document, Element, parse
 
 from linkspider.core import limits
 from linkspider.core.records import Link
-from linkspider.extract.references import Position, shifted
+from linkspider.extract.references import Position, shifted, with_line_feeds
 
 _MARK = "linkspider cut"
 # These attributes decide how an element's content is parsed or read.
@@ -45,13 +45,12 @@ def parse_tree(markup: str | bytes, encoding: str | None = None) -> Document:
         markup,
         encoding=encoding,
         detect_encoding=True,
-        source_locations=True,
         allow_declarative_shadow_roots=False,  # They stay in the tree, as templates.
     )
 
 
 def pieces(page: str) -> Iterator[Piece]:
-    page = page.replace("\r\n", "\n").replace("\r", "\n") if "\r" in page else page
+    page = with_line_feeds(page)
     start, size, opening, origin = 0, limits.PIECE_LENGTH, "", (1, 1)
     while start < len(page):
         end = _cut(page, start + size)

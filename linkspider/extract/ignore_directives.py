@@ -14,7 +14,7 @@ _COMMENT = re.compile(rf"\s*{_NAME}(-start|-end|)(?:[:\s]|\Z)", re.IGNORECASE)
 
 def may_be_in(text: str) -> bool:
     # Both names end alike, so most pages are searched only once.
-    return "-ignore" in text and (_NAME in text or _PROOFER_ATTRIBUTE in text)
+    return "er-ignore" in text and (_NAME in text or _PROOFER_ATTRIBUTE in text)
 
 
 def disabled(body: bytes) -> bytes:

@@ -13,7 +13,14 @@ from linkspider.extract.headings import Headings
 from linkspider.extract.html_stream import HtmlStream
 from linkspider.extract.markdown_parser import Block, MarkdownParser
 from linkspider.extract.markdown_spans import BARE
-from linkspider.extract.references import Locator, Position, References, shifted, tidy
+from linkspider.extract.references import (
+    Locator,
+    Position,
+    References,
+    shifted,
+    tidy,
+    with_line_feeds,
+)
 from linkspider.extract.source_map import SourceMap
 from linkspider.platforms.dialects import Dialect
 
@@ -34,7 +41,7 @@ def read(into: References, text: str, dialect: Dialect) -> None:
 
 
 def with_plain_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
+    return with_line_feeds(text).replace("\0", "\ufffd")
 
 
 class MarkdownReader:

@@ -184,6 +184,11 @@ def shifted(origin: Position, at: Position) -> Position:
     return first_line + line - 1, column
 
 
+def with_line_feeds(text: str) -> str:
+    """Return the text with each line ended by a line feed alone."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def without_inline_data(text: str) -> str:
     """Drop the payload of each data: URL, which may be megabytes long."""
     return _INLINE_DATA.sub(r"\1", text)

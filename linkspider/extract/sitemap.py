@@ -8,7 +8,7 @@ from lxml import etree
 from linkspider.core import limits
 from linkspider.core.records import IMAGE, SITEMAP_ENTRY, Format
 from linkspider.extract import xml
-from linkspider.extract.references import References
+from linkspider.extract.references import References, with_line_feeds
 
 _ROOT = re.compile(r"<(?:[\w.-]+:)?(urlset|sitemapindex)[\s>/]")
 _TEXT_ENTRY = re.compile(r"""^[ \t"]*+(https?://[^\r\n"]*)""", re.IGNORECASE | re.MULTILINE)
@@ -44,7 +44,7 @@ def read(into: References, text: str) -> Format | None:
 
 
 def _read_text(into: References, text: str) -> bool:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(text)
     line, counted = 1, 0
     for entry in _TEXT_ENTRY.finditer(text):
         line += text.count("\n", counted, entry.start())

@@ -9,6 +9,7 @@ from harness.server import links
 
 from linkspider.core import limits
 from linkspider.core.records import NOFOLLOW, Truncation
+from linkspider.platforms.markup import LAZY_ATTRIBUTES
 
 ASSORTED = """<link rel="icon" href="i" id="l" style="x:url(s)" /><script async src="j"></script>
 <img alt="A &amp; B" srcset="m 1x, n 2x"><a id="p" class="c"></a><a class="confirm" href="u">U</a>
@@ -56,6 +57,26 @@ def test_positions_count_characters_from_one(reader, newline):
     assert {link.href: (link.line, link.column) for link in links} == {
         "a": (1, 6), "b": (1, 21), "c": (3, 12), "d": (4, 2), "e": (5, 6), "f": (6, 9), "g": (6, 24), "h": (6, 44),
     }  # fmt: skip
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "shift_jis"])
+@pytest.mark.parametrize(
+    "attributes", ["", " title='a>b'", ' a=b="c', "\n\nmedia = all\n", f" title='{'本>' * 900}'"], ids=range(5)
+)  # fmt: skip
+def test_position_in_code_follows_any_start_tag(reader, encoding, attributes):
+    page = f"""<meta charset=shift_jis>日本<style{attributes}>p{{x:url(one)}}</style>
+<table><tr><td>本<style>p{{x:url(two)}}</style></td>
+<svg><style{attributes}>p{{x:url(three)}}</style></svg></table>"""
+    content_type = "text/html; charset=utf-8" if encoding == "utf-8" else "text/html"
+    links = read(page.encode(encoding), content_type).document.links
+    lines = page.split("\n")
+    shown = [lines[link.line - 1][link.column - 1 :].partition(")")[0] for link in links]
+    assert shown == ["url(one", "url(two", "url(three"]
+
+
+@pytest.mark.parametrize("name", sorted(LAZY_ATTRIBUTES))
+def test_each_lazy_attribute_is_found_when_it_is_the_only_one(reader, name):
+    assert found(f"<div {name}=i/a.png></div><div x{name}=i/b.png></div>") == ["i/a.png"]
 
 
 def test_positions_in_a_minified_stylesheet():
