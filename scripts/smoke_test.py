@@ -70,13 +70,14 @@ def try_server(program, site):
     with subprocess.Popen([program, "serve", "--port=0"], stderr=subprocess.PIPE) as server:
         try:
             url = server.stderr.readline().decode().split()[-1]
-            files = set(re.findall(r'"static/([\w.]+)"', fetch(url).read().decode()))
-            loaded = set()
+            linked = set(re.findall(r'"static/([\w.]+)"', fetch(url).read().decode()))
+            files, loaded = set(linked), set()
             while name := next(iter(files - loaded), None):
                 loaded.add(name)
                 text = fetch(f"{url}static/{name}").read().decode()
                 files.update(re.findall(r'from "\./([\w.]+)"', text))
-            expect("the dashboard's files", "graph.js" in loaded, True)
+            # A missing file raises above. This checks that the scripts' imports were followed.
+            expect("the dashboard's files", loaded > linked, True)
             body, headers = json.dumps({"seed": site}), {"Content-Type": "application/json"}
             run = json.load(fetch(Request(f"{url}api/runs", body.encode(), headers)))
             deadline = time.monotonic() + 120
