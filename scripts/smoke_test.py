@@ -70,14 +70,13 @@ def try_server(program, site):
     with subprocess.Popen([program, "serve", "--port=0"], stderr=subprocess.PIPE) as server:
         try:
             url = server.stderr.readline().decode().split()[-1]
-            linked = set(re.findall(r'"static/([\w.]+)"', fetch(url).read().decode()))
-            files, loaded = set(linked), set()
+            files = set(re.findall(r'"static/([\w.]+)"', fetch(url).read().decode()))
+            loaded = set()
             while name := next(iter(files - loaded), None):
                 loaded.add(name)
                 text = fetch(f"{url}static/{name}").read().decode()
                 files.update(re.findall(r'from "\./([\w.]+)"', text))
-            # A missing file raises above. This checks that the scripts' imports were followed.
-            expect("the dashboard's files", loaded > linked, True)
+            expect("the dashboard's files", "graph_tab.js" in loaded, True)
             body, headers = json.dumps({"seed": site}), {"Content-Type": "application/json"}
             run = json.load(fetch(Request(f"{url}api/runs", body.encode(), headers)))
             deadline = time.monotonic() + 120

@@ -1,9 +1,8 @@
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
-from harness.audits import ROOT
+from harness.audits import BIN, ROOT
 from harness.server import links
 
 
@@ -21,9 +20,7 @@ def test_wheel_holds_the_package_alone_and_works_from_any_folder(serve, audit):
     assert (result.code, result.out.startswith(str(audit.folder))) == (1, True)
 
 
-def test_the_smoke_test_passes_on_this_install():
-    program = Path(sys.executable).with_name("linkspider")
-    command = [sys.executable, ROOT / "scripts" / "smoke_test.py", program]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.endswith("the server's audit: ok\n")
+def test_the_smoke_test_passes_on_this_install(audit):
+    result = audit.command(sys.executable, ROOT / "scripts" / "smoke_test.py", BIN / "linkspider")
+    assert (result.code, result.err) == (0, "")
+    assert result.out.endswith("the server's audit: ok\n")
