@@ -1,11 +1,17 @@
+import asyncio
 import ssl
+import time
 
 import pytest
 import trustme
+import uvloop
 from harness.client import outcomes
 from harness.legacy_tls import LegacyContext
 from harness.server import links
 from harness.tls import context_for
+
+from linkspider.core.records import AddressPolicy
+from linkspider.fetch.http.dialer import Dialer
 
 
 def test_certificate_faults_are_told_apart(serve, elsewhere, audit, authority):
@@ -112,3 +118,28 @@ def test_each_store_of_authorities_adds_to_the_others(serve, tmp_path, monkeypat
     assert [outcome.verdict for outcome in found] == ["ok"] * 4 + ["unverified"]
     (tmp_path / "REQUESTS_CA_BUNDLE").write_text("no certificate")
     assert [outcome.verdict for outcome in outcomes(*urls[:3])] == ["ok", "ok", "unverified"]
+
+
+def test_timeout_at_any_moment_of_a_handshake_logs_nothing(serve, authority):
+    site, logged = serve(tls=authority.context()), []
+    dialer = Dialer(authority.file.read_text(), insecure=False)
+
+    async def cancel_after(turns):
+        dials = [asyncio.create_task(dialer.dial(site.url, AddressPolicy.ANY, None)) for _ in range(4)]  # fmt: skip
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        for dial in dials:
+            dial.cancel()
+        time.sleep(0.05)  # The server answers before the loop has acted on the cancellation.
+        for outcome in await asyncio.gather(*dials, return_exceptions=True):
+            if not isinstance(outcome, asyncio.CancelledError):
+                outcome.abort()
+
+    async def at_every_turn():
+        asyncio.get_running_loop().set_exception_handler(lambda _, error: logged.append(error))
+        for turns in range(16):
+            await cancel_after(turns)
+        await asyncio.sleep(0.01)
+
+    uvloop.run(at_every_turn())
+    assert logged == []

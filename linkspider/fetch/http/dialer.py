@@ -1,6 +1,7 @@
 """Opens connections, with the address guard, proxy tunnels and TLS."""
 
 import asyncio
+import contextlib
 import errno
 import socket
 import ssl
@@ -58,8 +59,7 @@ class Dialer:
             try:
                 tls = self._tls.arguments(name) if origin.startswith("https:") else {}
                 address = sock.getpeername()[0]
-                loop = asyncio.get_running_loop()
-                _, connection = await loop.create_connection(Connection, sock=sock, **tls)
+                connection = await _open(sock, tls)
             except BaseException:
                 sock.close()
                 raise
@@ -119,6 +119,24 @@ class Dialer:
             raise
         if certificate:
             connection.expiry = float(ssl.cert_time_to_seconds(certificate["notAfter"]))
+
+
+async def _open(sock: socket.socket, tls: dict[str, Any]) -> Connection:
+    """Make a connection of the socket, with a handshake if there are `tls` arguments.
+
+    uvloop logs a traceback if it is cancelled just as a handshake ends. So a cancellation cuts the
+    socket, and lets the handshake end by itself.
+    """
+    loop = asyncio.get_running_loop()
+    opening = loop.create_task(loop.create_connection(Connection, sock=sock, **tls))
+    try:
+        return (await asyncio.shield(opening))[1]
+    except asyncio.CancelledError:
+        with contextlib.suppress(OSError):
+            sock.shutdown(socket.SHUT_RDWR)
+        with contextlib.suppress(OSError):
+            (await opening)[1].abort()
+        raise
 
 
 def _endpoint(origin: str) -> tuple[str, int]:
