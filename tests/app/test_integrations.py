@@ -35,6 +35,11 @@ def test_the_hook_judges_the_commit_and_all_files_when_asked(audit):
     assert run("a.md").code == 1
 
 
+def test_the_hook_runs_once_in_a_commit_and_never_in_a_checkout():
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    assert set(hook["stages"]) == {"pre-commit", "pre-push", "manual"}
+
+
 @pytest.mark.parametrize(
     ("typed", "words"),
     [
