@@ -46,7 +46,8 @@ class SignInForm:
         self.password_field = form.password_field
         if not any(seed in SignInPages([page.url]) for seed in rules.web_seeds):
             self.pages.add(page.url)
-        headers, target = (("Origin", urls.origin(page.url)), ("Referer", page.url)), form.url
+        headers = (("Origin", urls.origin(page.url)), ("Referer", page.url), *form.headers)
+        target = form.url
         for _ in range(3):
             self._check_receiver(target)
             step = SIGN_IN(target, once=True, headers=headers, body=form.body)
