@@ -83,6 +83,8 @@ class Audit:
             self._db = stack.enter_context(
                 contextlib.closing(database.open_for_writing(options.db))
             )
+            if options.has_credentials or runs.has_signed_in(self._db):
+                self._make_store_private()
             self._cancel_marker = cancellation.marker(options.db)
             cancellation.clear(self._cancel_marker)
             stack.callback(cancellation.clear, self._cancel_marker)
@@ -102,6 +104,15 @@ class Audit:
             self._resources = stack.pop_all()
         self.view = RunView(self._db, self.run)
         self._progress = ProgressSampler(self.run.saved.stats)
+
+    def _make_store_private(self) -> None:
+        try:
+            database.restrict_to_owner(self.options.db)
+        except OSError as error:  # Another user owns it, or its file system has no modes.
+            self.notices.append(
+                f"The store {self.options.db} holds a signed-in audit, and cannot be made"
+                f" private: {error.strerror}."
+            )
 
     def begin(self, seen: SeenSet, throttle: Throttle) -> None:
         self._began = self._committed = self._clock.monotonic()

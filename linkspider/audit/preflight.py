@@ -13,7 +13,7 @@ from linkspider.findings import rules
 from linkspider.options import Options, values
 from linkspider.options.loading import home
 from linkspider.reports import formats
-from linkspider.runtime import plugins
+from linkspider.runtime import plugins, private_files
 
 
 def check_paths(options: Options) -> None:
@@ -25,7 +25,7 @@ def check_paths(options: Options) -> None:
     folder = options.db.parent
     try:
         if folder == home():
-            folder.mkdir(parents=True, exist_ok=True)
+            private_files.make_folder(folder)
         if not folder.is_dir():
             raise UsageError(f"cannot write the store {options.db}: there is no folder {folder}")
         if options.db.exists() and not options.db.is_file():

@@ -10,6 +10,7 @@ from threading import Thread
 from filelock import FileLock, Timeout
 
 from linkspider.core.errors import LinkspiderError, UsageError
+from linkspider.runtime import private_files
 from linkspider.store import read_only, schema
 
 Database = sqlite3.Connection
@@ -111,6 +112,12 @@ def remove(path: Path) -> None:
         raise UsageError(f"cannot remove the store {path}: {error.strerror}") from error
     finally:
         held.release()
+
+
+def restrict_to_owner(path: Path) -> None:
+    """Make an open store private. SQLite gives its later logs the mode of the store."""
+    for ending in ("", "-wal", "-shm"):
+        private_files.restrict(Path(f"{path.resolve()}{ending}"))
 
 
 def is_held(path: Path) -> bool:

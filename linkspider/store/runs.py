@@ -169,6 +169,11 @@ def options_by_id(db: Database) -> dict[int, dict[str, Any]]:
     return {id: json.loads(options) for id, options in db.execute("SELECT id, options FROM runs")}
 
 
+def has_signed_in(db: Database) -> bool:
+    query = "SELECT 1 FROM runs WHERE json_extract(facts, '$.credentials') IS NOT NULL"
+    return db.execute(query).fetchone() is not None
+
+
 def has_earlier(db: Database, run: Run) -> bool:
     return db.execute("SELECT 1 FROM runs WHERE id < ?", (run.id,)).fetchone() is not None
 

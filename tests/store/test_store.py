@@ -3,6 +3,7 @@ import os
 import re
 import resource
 import sqlite3
+import stat
 from contextlib import closing
 
 import pytest
@@ -192,3 +193,42 @@ def test_no_statement_needs_more_than_sqlite_3_34():
     )
     files = (ROOT / "linkspider/store").glob("*.py")
     assert [path.name for path in files if re.search(later, path.read_text())] == []
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@pytest.fixture
+def usual_umask():
+    earlier = os.umask(0o022)
+    yield
+    os.umask(earlier)
+
+
+def test_store_of_a_signed_in_run_is_private_while_it_is_written(serve, audit, usual_umask):
+    site = serve({"/": links("/hang"), "/hang": HANG})
+    audit.start(site.url, timeout=600, cookie="s=1")
+    site.wait_for(4)
+    files = [audit.db.with_name(audit.db.name + ending) for ending in ("", "-wal", "-shm")]
+    assert list(map(mode_of, files)) == [0o600] * 3
+
+
+def test_store_stays_shared_until_a_run_signs_in(simulate, usual_umask):
+    store = simulate.folder / "audit.db"
+    simulate()
+    assert mode_of(store) == 0o644
+    simulate(auth="a:b")
+    assert mode_of(store) == 0o600
+    store.chmod(0o644)  # An earlier release left it so.
+    simulate()
+    assert mode_of(store) == 0o600
+
+
+def test_data_folder_is_private_only_if_we_make_it(serve, audit, usual_umask):
+    site, home = serve({"/": ""}), audit.folder / "home"
+    audit(site.url, db=None)
+    assert mode_of(home) == 0o700
+    home.chmod(0o750)
+    audit(site.url, db=None)
+    assert mode_of(home) == 0o750

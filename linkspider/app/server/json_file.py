@@ -7,7 +7,7 @@ from typing import Any
 from filelock import FileLock
 
 from linkspider.core.errors import LinkspiderError
-from linkspider.runtime import atomic_write
+from linkspider.runtime import atomic_write, private_files
 
 
 class JsonFile:
@@ -27,7 +27,7 @@ class JsonFile:
     def set(self, key: str, value: object) -> None:
         """Set one key, or with None remove it."""
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            private_files.make_folder(self._path.parent)
             with self.lock:
                 changed = {
                     name: each for name, each in (self.read() | {key: value}).items() if each

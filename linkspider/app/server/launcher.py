@@ -12,7 +12,7 @@ from fastapi import HTTPException
 from linkspider.app.server import job_queue
 from linkspider.core.errors import UsageError
 from linkspider.options import remote
-from linkspider.runtime import processes
+from linkspider.runtime import private_files, processes
 
 TOKEN_VARIABLE = "LINKSPIDER_TOKEN"
 
@@ -61,7 +61,8 @@ class Launcher:
         return str(answer["id"])
 
     def _spawn(self, log: Path) -> subprocess.Popen[bytes]:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        private_files.make_folder(self._folder.parent)
+        self._folder.mkdir(exist_ok=True)
         if len(job_queue.held(self._folder)) >= self._jobs + job_queue.MOST_WAITING:
             raise HTTPException(429, job_queue.FULL)
         with log.open("ab") as errors:

@@ -19,6 +19,7 @@ from linkspider.app.server.json_file import JsonFile
 from linkspider.app.server.site_settings import Settings, SiteSettings
 from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.options import remote, values
+from linkspider.runtime import private_files
 from linkspider.store import database
 
 logger = logging.getLogger(__name__)
@@ -81,7 +82,7 @@ class Schedules:
         for name in self._file.read().keys() - scheduled.keys():
             self._file.set(name, None)
         for site in scheduled.values():
-            self._home.mkdir(parents=True, exist_ok=True)
+            private_files.make_folder(self._home)
             with self._file.lock:  # Another server may share this folder.
                 self._start_if_due(site)
 
