@@ -148,6 +148,13 @@ class Hsts(StrEnum):
     SUBDOMAINS = "subdomains"  # and the host
 
 
+class Tailoring(StrEnum):
+    """What a redirect's target was chosen by, so that another visitor would be sent elsewhere."""
+
+    LOCALE = "locale"
+    SESSION = "session"
+
+
 class Link(msgspec.Struct, array_like=True, gc=False, order=True):
     """One link in a document, with where and how it is written."""
 
@@ -286,6 +293,7 @@ class FetchResult:
     fault: Fault | None = None
     detail: str | None = None
     location: str | None = None  # resolved, with its fragment; as sent if it does not parse
+    tailoring: Tailoring | None = None  # of that location
     content_type: str | None = None
     document: PackedDocument | None = None
     text: str | None = None  # of a robots.txt or a sign-in page

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from linkspider.core import limits, urls
 from linkspider.core.verdicts import PERMANENT, Outcome, Reason, Verdict
+from linkspider.platforms.locales import LANGUAGES
 
 _SIGN_IN = re.compile(
     r"/(?:(?:wp-|service|user)?(?:log|sign)[-_]?(?:in|on)|authwall|oauth2?/(?:[^/]+/)*authorize"
@@ -24,9 +25,8 @@ _SIGN_IN_ROUTE = re.compile(
 _ACCOUNT = re.compile(
     r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on|out|off|up)|register)(?![a-z])", re.IGNORECASE
 )
-_LANGUAGES = "ar|cs|da|de|el|en|es|fi|fr|he|hu|it|ja|ko|nl|no|pl|pt|ro|ru|sv|tr|uk|zh"
 _HOME = re.compile(
-    rf"(?:(?:{_LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?(?:/|$))?(?:(?:index|default|home)(?:\.\w+)?/?)?",
+    rf"(?:(?:{LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?(?:/|$))?(?:(?:index|default|home)(?:\.\w+)?/?)?",
     re.IGNORECASE,
 )
 
@@ -67,7 +67,7 @@ def falls_to_home(chain: Sequence[Hop], root: str = "/") -> bool:
     """Return whether a deep link ends on its site's home page, as a deleted page's often does."""
     first, last = chain[0].url, chain[-1].url
     # A link that sends a visitor into a language for now, as a language switch does, is no sign.
-    language = re.match(rf"/(?:{_LANGUAGES})\b", urls.path(last)) if urls.is_web(last) else None
+    language = re.match(rf"/(?:{LANGUAGES})\b", urls.path(last)) if urls.is_web(last) else None
     is_switch = (
         language
         and chain[0].status not in PERMANENT

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from linkspider.core.records import Hsts
+from linkspider.core.identifiers import looks_random
+from linkspider.core.records import Hsts, Tailoring
 from linkspider.extract import elements, sniffing
 
 # Names are in lower case, values have one character for each byte, and newlines join repeats.
@@ -12,6 +13,7 @@ Headers = Mapping[str, str]
 
 _RAW_BYTES = re.compile(r"[\x80-\xff]+")
 _MAX_AGE = re.compile(r'(?:^|;)\s*max-age\s*=\s*"?([0-9]+)"?\s*(?:;|$)')
+_OF_LOCALE = re.compile("language|locale|country|region|geo")
 
 
 def media_type(headers: Headers) -> str | None:
@@ -34,6 +36,16 @@ def hsts(headers: Headers) -> Hsts | None:
     if not max_age[1].strip("0"):
         return Hsts.NOTHING
     return Hsts.SUBDOMAINS if "includesubdomains" in value else Hsts.HOST
+
+
+def tailoring(headers: Headers) -> Tailoring | None:
+    """Return what a redirect itself shows that its Location depends on."""
+    location = headers.get("location", "")
+    for cookie in headers.get("set-cookie", "").splitlines():
+        value = cookie.partition(";")[0].partition("=")[2].strip()
+        if looks_random(value) and value in location:
+            return Tailoring.SESSION
+    return Tailoring.LOCALE if any(map(_OF_LOCALE.search, tokens(headers, "vary"))) else None
 
 
 def escape_bytes(value: str) -> str:

@@ -27,6 +27,7 @@ from linkspider.extract.headers import (
     hsts,
     media_type,
     says,
+    tailoring,
     tokens,
 )
 from linkspider.platforms import bot_challenges
@@ -58,6 +59,7 @@ def to_result(
         add_login_page(request, result, headers, body)
     if status in REDIRECTS:
         result.location = _location(request.url, first(headers, "location"))
+        result.tailoring = tailoring(headers)
     elif status in (429, 503) and (wait := first(headers, "retry-after")):
         result.retry_after = retries.seconds_to_wait(wait, first(headers, "date"), time.time())
     elif 200 <= status < 300 and not result.challenger:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from linkspider.core import copies, fragments, packing
 from linkspider.core.records import Link
-from linkspider.findings import history, ignoring, local_notes, rules, suggestions
+from linkspider.findings import history, ignoring, local_notes, replacements, rules, suggestions
 from linkspider.findings.history import Baseline
 from linkspider.findings.rules.base import Crawl, HeldAs
 from linkspider.store import runs, totals
@@ -54,6 +54,8 @@ def _collect_candidates(crawl: Crawl, findings: Findings) -> None:
         for candidate in rule.candidates(crawl) if rule.applies(crawl.store.run) else ():
             if rule.yields_to and findings.has_candidate(candidate.url_id, rule.yields_to):
                 continue
+            if candidate.suggestion and replacements.objection(candidate.url, candidate.suggestion):
+                candidate = candidate._replace(suggestion=None)
             # A file's finding keeps its id wherever the folder is checked out.
             subject = (candidate.subject or candidate.url).removeprefix(crawl.store.run.saved.root)
             key = hashlib.sha256(f"{candidate.reason} {subject}".encode()).hexdigest()[:12]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from linkspider.core import urls
 from linkspider.core.verdicts import Reason
-from linkspider.findings import similar_names
+from linkspider.findings import replacements, similar_names
 from linkspider.findings.rules.missing_fragment import MISSING_FRAGMENT
 from linkspider.platforms.dead_pages import SOFT_404
 from linkspider.store.findings import Findings
@@ -51,7 +51,7 @@ def suggest(findings: Findings) -> None:
             guess = folder + near
         if guess is None and len(same_name[name]) == 1 and _DISTINCTIVE.match(name):
             guess = same_name[name][0]
-        if guess and urls.same_site(guess, url):
+        if guess and urls.same_site(guess, url) and not replacements.objection(url, guess):
             findings.set_suggestion(number, guess)
 
 
@@ -79,6 +79,8 @@ def from_git(renames: Renames, reason: str, url: str, source: Record) -> str | N
         return None
     if "#" in url:
         return renames.heading_for(url)
+    if reason == Reason.NEEDS_BUILD:  # It may work as it is, wherever its page has moved to.
+        return renames.moved_target(source["page"], url)
     return renames.file_for(source["page"], source["href"], url)
 
 

@@ -8,9 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from linkspider.core import parameters, redirects, urls
+from linkspider.core.identifiers import is_record_id
 from linkspider.platforms import content_systems, markup
 from linkspider.platforms.content_systems import ViewRule
-from linkspider.platforms.url_parts import is_record_id
 
 
 class View(NamedTuple):

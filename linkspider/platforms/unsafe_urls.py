@@ -8,18 +8,9 @@ from collections.abc import Iterable, Set
 from urllib.parse import unquote
 
 from linkspider.core import urls
+from linkspider.core.identifiers import HEX, is_hex_of_length, is_id, is_record_id, looks_random
 from linkspider.platforms import action_words as known
-from linkspider.platforms.url_parts import (
-    HEX,
-    Target,
-    ends_in_date,
-    extension_of,
-    is_hex_of_length,
-    is_id,
-    is_record_id,
-    looks_random,
-    words_of,
-)
+from linkspider.platforms.url_parts import Target, ends_in_date, extension_of, words_of
 
 _CART = re.compile("|".join(known.CART_ACTIONS), re.IGNORECASE)
 _MAY_ACT_ALONE = re.compile("cart|basket|bag|wish|buy|unsub|opt.?out|confirm|vote|verify|activate")

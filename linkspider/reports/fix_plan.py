@@ -4,8 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from linkspider.core import urls
+from linkspider.core.verdicts import Verdict
 from linkspider.fetch.files.renames import Renames
-from linkspider.findings import suggestions
+from linkspider.findings import replacements, suggestions
 from linkspider.findings.rules.permanent_redirect import PERMANENT_REDIRECT
 from linkspider.reports import summary
 from linkspider.store.views import Record, RunView
@@ -32,6 +33,8 @@ def make(view: RunView, renames: Renames | None, takes_guesses: bool) -> Plan:
             if (to := known or record["suggestion"]) is None:
                 continue
             is_moved_file = known is not None and "#" not in url
+            if record["verdict"] == Verdict.UNVERIFIED and not is_moved_file:
+                continue  # It is only in doubt, and may well work as it is.
             may_guess = takes_guesses and (to.startswith(urls.FILE) or not is_remapped)
             if is_moved_file or may_guess or (is_certain and not is_remapped):
                 plan.moves[source["page"]][url] = to
@@ -47,6 +50,8 @@ def _is_safe_redirect(view: RunView, finding: Record) -> bool:
     hops = map(view.url, [url, *(hop["url"] for hop in finding["redirects"])])
     return (
         finding["reason"] == PERMANENT_REDIRECT
-        and not (url.startswith("https:") and (to or "").startswith("http:"))
+        and to is not None
+        and not (url.startswith("https:") and to.startswith("http:"))
+        and not replacements.is_on_another_site(url, to)
         and not any("#" in (row["location"] or "") for row in hops if row)
     )

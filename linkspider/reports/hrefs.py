@@ -62,6 +62,8 @@ def _local_path(page: str, written: str, url: str, to: str, is_file_tag: bool) -
         return None  # It is no longer under the root that the link counts from.
     path = prefix + posixpath.relpath(new, folder)
     path = posixpath.normpath(path) if is_relative or not prefix else path
+    if prefix and path == f"{prefix}.":  # It is the very folder that the link counts from.
+        return _escaped(prefix)
     dot = "./" if written.startswith("./") and not path.startswith(".") else ""
     return _escaped(dot + path) + suffix
 

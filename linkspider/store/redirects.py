@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from linkspider.core.records import Tailoring
 from linkspider.core.redirects import Hop
 from linkspider.core.verdicts import Outcome
 from linkspider.store.database import RunTable
@@ -65,6 +66,15 @@ class Redirects(RunTable):
                    final_has_fragment = ?, walked = ? WHERE run_id = ? AND url_id = ?""",
             (*outcome, json.dumps(hops), final_id, has_fragment, is_replayed, self._run, url_id),
         )
+
+    def tailorings(self) -> dict[str, Tailoring]:
+        """Return what each redirect that is not the same for everyone depends on."""
+        rows = self._db.execute(
+            """SELECT url, tailoring FROM results INDEXED BY redirects JOIN urls ON id = url_id
+               WHERE run_id = ? AND location_id IS NOT NULL AND tailoring IS NOT NULL""",
+            (self._run,),
+        )
+        return {url: Tailoring(tailoring) for url, tailoring in rows}
 
     def working_by_end(self) -> Iterator[tuple[str, str]]:
         """Return the end and the start of each working chain that a page links, by its end."""

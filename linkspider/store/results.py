@@ -104,7 +104,8 @@ class Results(RunTable):
         temporary = location_id is not None and result.status not in PERMANENT
         self._db.execute(
             """UPDATE results SET verdict = ?, reason = ?, detail = ?, status = ?, location_id = ?,
-                   location_fragment = ?, sets_cookie = ?, chain = NULL, final_id = NULL,
+                   location_fragment = ?, sets_cookie = ?, tailoring = ?, chain = NULL,
+                   final_id = NULL,
                    content_id = ?, content_type = ?, etag = ?, last_modified = ?, signature = ?,
                    reader = ?, attempts = attempts + ?, elapsed_ms = ?, checked_at = ?
                WHERE run_id = ? AND url_id = ?""",
@@ -114,6 +115,7 @@ class Results(RunTable):
                 location_id,
                 fragment if mark else None,
                 int(temporary and bool(result.cookies)),
+                result.tailoring,
                 content_id,
                 result.content_type,
                 result.etag,
@@ -336,7 +338,7 @@ class Results(RunTable):
         )
 
     def remember_working(self) -> None:
-        """Save the working URLs for later runs, except redirects that depend on a cookie."""
+        """Save the working URLs for later runs, except redirects that depend on the visitor."""
         self._db.execute(
             """DELETE FROM latest WHERE url_id IN (
                    SELECT url_id FROM results WHERE run_id = ? AND checked_at IS NOT NULL)""",
@@ -344,6 +346,7 @@ class Results(RunTable):
         )
         self._db.execute(
             """REPLACE INTO latest SELECT url_id, run_id FROM results
-               WHERE run_id = ? AND verdict = 'ok' AND status < 400 AND NOT walked""",
+               WHERE run_id = ? AND verdict = 'ok' AND status < 400 AND NOT walked
+                 AND tailoring IS NULL""",
             (self._run,),
         )

@@ -279,7 +279,19 @@ CREATE TABLE ignores (
 )
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5)
+_VERSION_6 = """
+-- What a redirect's target was chosen by, if it is not the same for everyone
+ALTER TABLE results ADD COLUMN tailoring TEXT;
+
+-- The shapes of URL whose links have answered as actions do. They outlive the runs.
+CREATE TABLE actions (
+    shape TEXT PRIMARY KEY,
+    url TEXT NOT NULL,              -- the request that showed it
+    run_id INTEGER NOT NULL
+) WITHOUT ROWID
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6)
 VERSION = len(MIGRATIONS)
 
 # A reader never migrates. This gives it the present `sources` in a store before version 3.

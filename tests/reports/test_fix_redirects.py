@@ -1,5 +1,7 @@
 """`linkspider fix` on links that redirect."""
 
+import re
+
 from harness.folders import git, write
 from harness.server import links, redirect
 
@@ -83,3 +85,16 @@ def test_fix_says_what_it_could_not_see_or_replace(elsewhere, audit):
     out = audit.command("linkspider", "fix", "docs", "--private=check", "--strip-params=utm").out
     assert f"replace {site.url}/b with {site.url}/new by hand" in out
     assert "--write would replace 1 link in 1 file" in out
+
+
+def test_fix_crosses_to_another_domain_only_with_guesses(serve, audit):
+    moves = {"birds.test/": "slots.test/", "old.kit.test/a": "new.kit.test/a", "gone.test/b/c": "corp.test/"}  # fmt: skip
+    web = serve({f"http://{old}": redirect(f"http://{new}", 301) for old, new in moves.items()}, "")
+    write(audit.folder, {"a.md": "".join(f"<http://{old}>\n" for old in moves)})
+
+    def fixed(*flags):
+        audit.command("linkspider", "fix", "a.md", "--write", "--proxy", web.url, *flags)
+        return re.findall("<http://(.*)>", (audit.folder / "a.md").read_text())
+
+    assert fixed() == ["birds.test/", "new.kit.test/a", "gone.test/b/c"]
+    assert fixed("--guesses") == ["slots.test/", "new.kit.test/a", "gone.test/b/c"]

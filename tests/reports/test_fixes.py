@@ -26,6 +26,7 @@ FILLER = "Some more words.\n\n" * 20
         ("/a.png", "static/a.png", "assets/a.png", None),
         ("e/", "d/e/", "d/f/README.md", "f/"),
         ("/b", "b", "n/b.html", "/n/b"),
+        ("/d/", "d/", "", "/"),
         ("{% link d/b.md %}#x", "d/b.md", "e/c.md", "{% link e/c.md %}#x"),
         ('{{< ref "b.md#x" >}}', "d/b.md#x", "d/b.md#y", '{{< ref "b.md#y" >}}'),
         ("#x", "d/a.md#x", "d/a.md#caf%C3%A9", "#café"),
@@ -143,3 +144,13 @@ def test_a_heading_is_followed_through_a_move_of_its_file(audit):
     for _ in range(2):
         fix(audit, "--guesses")
     assert (audit.folder / "a.md").read_text() == markdown("c.md#setup")
+
+
+def test_a_link_that_is_only_in_doubt_is_never_touched(audit):
+    page, text = "src/content/docs/brew.md", markdown("/", "/menu/")
+    astro = {"astro.config.mjs": "import starlight from '@astrojs/starlight'"}
+    commit(audit.folder, {**astro, "src/content/docs/index.md": "# Cafe", page: text})
+    git(audit.folder, "mv", page, f"{page}x")
+    commit(audit.folder)
+    fix(audit, "--guesses")
+    assert (audit.folder / f"{page}x").read_text() == text

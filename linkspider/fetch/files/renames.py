@@ -47,9 +47,15 @@ class Renames:
         """Return the URL of the file that a link meant before that file or its page was moved."""
         earlier = (self._from(url_of(old), href) for old in self._old_paths.get(path_of(page), ()))
         for each in (*earlier, url):
-            if each.startswith(urls.FILE) and (path := self._today(each, each is url)):
+            if each.startswith(urls.FILE) and (path := self._today(each, each == url)):
                 return self._files.resolvers.as_suggestion(page, url_of(path))
         return None
+
+    def moved_target(self, page: str, url: str) -> str | None:
+        """Return the URL of a link's file, if git shows that it has left this very address."""
+        is_gone = not self._tree.look_up(path_of(url))
+        path = self._today(url, is_dead=True) if is_gone else None
+        return self._files.resolvers.as_suggestion(page, url_of(path)) if path else None
 
     def heading_for(self, url: str) -> str | None:
         """Return the URL of the heading that has taken the place of this missing anchor."""
