@@ -9,6 +9,7 @@ from linkspider.audit.jobs import Job
 from linkspider.audit.outage_watch import OutageWatch
 from linkspider.audit.request_headers import RequestHeaders
 from linkspider.audit.url_rules import UrlRules
+from linkspider.core import identifiers, urls
 from linkspider.core.records import FetchRequest, KeepBody, ReadMode, RequestKind
 from linkspider.core.robots import Robots
 from linkspider.store.run_store import RunStore
@@ -42,6 +43,26 @@ class Context:
         self.cookies = Cookies(is_internal=self.rules.is_internal)
         self.robots: LRUCache[str, Robots] = LRUCache(REMEMBERED_ORIGINS)  # by origin
         self.watches: dict[str, OutageWatch] = {}  # by host
+        self._has_credentials = bool(self.options.credentials())
+        # A long random part in a seed's path is a credential too, if the site then sets a cookie.
+        names = (name for seed in rules.seeds_on_the_web() for name in urls.path(seed).split("/"))
+        self._has_magic_seed = any(map(identifiers.is_long_token, names))
+
+    @property
+    def may_be_signed_in(self) -> bool:
+        return self.options.has_credentials or self._has_magic_seed
+
+    def is_signed_in(self, url: str) -> bool:
+        """Return whether a credential, or a session that one has opened, may go to this URL."""
+        host = urls.host(url)
+        if self.options.host_rule(host).header:
+            return True
+        has_session = self._has_credentials or (self._has_magic_seed and self.saved.has_cookies)
+        return has_session and (
+            self.rules.is_internal(host)
+            or self.rules.is_named(host)
+            or self.headers.shares_session(url, self.cookies)
+        )
 
     def build_request(self, request_id: int, job: Job) -> FetchRequest:
         """Return a job's request, before the policies add to it."""

@@ -4,6 +4,7 @@ import re
 
 HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
 
+_UNGUESSABLE = 16  # characters
 _NUMBER = re.compile(r"\d+(?:,\d+)*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -31,6 +32,11 @@ def looks_random(text: str) -> bool:
     is_hex = len(text) >= 6 and HEX.fullmatch(text) is not None and changes > 0
     is_mixed = changes > 1 or capitals * 5 >= len(text) or (changes > 0 and len(text) >= 12)
     return is_hex or (len(text) >= 6 and is_mixed and " " not in text and not _is_title(text))
+
+
+def is_long_token(text: str) -> bool:
+    """Return whether the text is random, and too long to guess."""
+    return len(text) >= _UNGUESSABLE and looks_random(text)
 
 
 def _is_title(text: str) -> bool:

@@ -12,6 +12,7 @@ import msgspec
 
 from linkspider.core import fragments, traps
 from linkspider.core.records import (
+    ASKS_CONFIRMATION,
     CANONICAL,
     EMBEDDED,
     HREFLANG,
@@ -45,6 +46,7 @@ def pack(url: str, document: Document, rewrite: Rewrite | None = None) -> Packed
     traits = document.traits
     traits.canonical = None if canonical == url else canonical
     traits.has_hreflang |= any(link.flags & HREFLANG for link in flagged)
+    traits.asks_confirmation = any(link.flags & ASKS_CONFIRMATION for link in flagged)
     rest = _encode((format, truncation, document.problems, len(listed), traits))
     return PackedDocument(
         format,

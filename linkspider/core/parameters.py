@@ -39,7 +39,11 @@ def names_content(name: str, value: str) -> bool:
 
 def is_selector(name: str, value: str) -> bool:
     """Return whether it says what a script is to do, as action=history does."""
-    return name.lower() in _SELECTORS and _WORD.fullmatch(value) is not None
+    return is_selector_name(name) and _WORD.fullmatch(value) is not None
+
+
+def is_selector_name(name: str) -> bool:
+    return name.lower() in _SELECTORS
 
 
 def shape(parameters: list[Parameter]) -> str:

@@ -176,6 +176,7 @@ class Traits(msgspec.Struct, omit_defaults=True):
     canonical: str | None = None  # if that is another URL
     is_noindex: bool = False
     has_hreflang: bool = False
+    asks_confirmation: bool = False  # One of its links does.
     platform: str | None = None
     is_blank: bool = False  # Its body is empty, or is an image that was labelled as HTML.
     dead: tuple[str, str] | None = None  # a reason and a detail, if it shows that it is dead

@@ -1,4 +1,8 @@
-"""Small pieces of the sentences that reports are made of."""
+"""Small helpers for words: those that reports are made of, and those that pages hold."""
+
+import unicodedata
+
+_STROKED = str.maketrans("łđø\u0131", "ldoi")  # Unicode does not take these apart.
 
 
 def count(number: int, noun: str) -> str:
@@ -7,3 +11,11 @@ def count(number: int, noun: str) -> str:
 
 def shorten(text: str, length: int = 200) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def fold(text: str) -> str:
+    """Return the text in lower case and without accents, as a URL would spell it."""
+    if text.isascii():
+        return text.lower()
+    parts = unicodedata.normalize("NFKD", text.lower().translate(_STROKED))
+    return unicodedata.normalize("NFC", "".join(c for c in parts if not unicodedata.combining(c)))

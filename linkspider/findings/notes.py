@@ -13,7 +13,10 @@ from linkspider.store.run_store import RunStore
 from linkspider.store.unread import Group
 from linkspider.store.views import RunView, timestamp
 
+ACTION_SENT = "action_sent"
+
 _NAMED_FAMILIES = 30
+_NAMED_ACTIONS = 20
 # Each kind has the noun that it counts, and its text.
 _TEXTS = {
     "unsafe": (
@@ -95,6 +98,7 @@ def add(crawl: Crawl, replaced: list[tuple[int, str]]) -> None:
         noun, text = _TEXTS[kind]
         parts = {"url": shorten(view.shown(url)), "detail": shorten(detail or "")}
         saved.note(kind, number, text.format(count=count(number, noun), **parts))
+    saved.note(ACTION_SENT, *_actions_sent(store))
     saved.note("generated", *_generated_views(store))
     if saved.resumed_after is not None:
         number, oldest = unread.answered_before(saved.resumed_after)
@@ -104,6 +108,18 @@ def add(crawl: Crawl, replaced: list[tuple[int, str]]) -> None:
             f"The run was resumed, and keeps {count(number, 'answer')} from before that, the oldest"
             f" from {timestamp(oldest)}. resume=no (--resume no) asks everything afresh.",
         )
+
+
+def _actions_sent(store: RunStore) -> tuple[int, str]:
+    sent = store.actions.sent_in_this_run()
+    named = list(map(shorten, sent[:_NAMED_ACTIONS]))
+    if rest := sent[_NAMED_ACTIONS:]:
+        named.append(f"and {len(rest):,} more")
+    return len(sent), (
+        f"{count(len(sent), 'request')} answered as an action does, and may have changed something:"
+        f" {', '.join(named)}. Links of the same shape are left alone from now on, unless you name"
+        " them in allow_unsafe (--allow-unsafe)."
+    )
 
 
 def _generated_views(store: RunStore) -> tuple[int, str]:

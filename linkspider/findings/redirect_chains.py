@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from linkspider.core import limits, redirects
 from linkspider.core.redirects import Hop
-from linkspider.core.verdicts import Outcome, Reason, Verdict
+from linkspider.core.verdicts import FAILED, TEMPORARY, Outcome, Reason, Verdict
 from linkspider.store.run_store import RunStore
 
 
@@ -38,11 +38,19 @@ def trace(store: RunStore, url_id: int) -> Chain:
             if row.is_replayed:
                 chain.hops += map(Hop._make, json.loads(row.chain))
                 chain.has_fragment |= bool(row.chain_has_fragment)
+            if store.run.saved.credentials and _is_straight(chain):
+                chain.needs_replay = False  # Its first URL may be an action, and would act twice.
             return chain
         chain.has_fragment |= bool(row.has_fragment)
         chain.needs_replay |= bool(row.sets_cookie)
         passed.add(url_id)
         url_id = row.location_id
+
+
+def _is_straight(chain: Chain) -> bool:
+    """Return whether no cookie can have been the cause of a detour or of a failure."""
+    has_failed = chain.end is not None and chain.end.verdict in FAILED
+    return not has_failed and not any(hop.status in TEMPORARY for hop in chain.hops[1:])
 
 
 def to_replay(store: RunStore) -> Iterator[tuple[int, str]]:

@@ -5,20 +5,25 @@ Each public function returns the cause in words, or None for a URL that is safe 
 
 import re
 from collections.abc import Iterable, Set
+from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import unquote
 
 from linkspider.core import urls
 from linkspider.core.identifiers import HEX, is_hex_of_length, is_id, is_record_id, looks_random
+from linkspider.core.wording import fold, shorten
 from linkspider.platforms import action_words as known
+from linkspider.platforms import secret_names
 from linkspider.platforms.url_parts import Target, ends_in_date, extension_of, words_of
 
 _CART = re.compile("|".join(known.CART_ACTIONS), re.IGNORECASE)
 _MAY_ACT_ALONE = re.compile("cart|basket|bag|wish|buy|unsub|opt.?out|confirm|vote|verify|activate")
 _TOKEN_NAME = re.compile("|".join(known.TOKEN_NAMES), re.IGNORECASE)
-_PAGING_TOKEN = re.compile(known.PAGING_TOKEN)
 _INFLECTION = re.compile(known.INFLECTIONS)
-_SIGN_OUT_URL = re.compile(known.SIGN_OUT_URL, re.IGNORECASE)
-_SIGN_OUT_TEXT = re.compile(known.SIGN_OUT_TEXT, re.IGNORECASE)
+_SIGN_OUT_URL = re.compile(known.SIGN_OUT_URL)
+_DESTRUCTIVE_STARTS = tuple(known.DESTRUCTIVE_VERBS)
+_ANY_VERB = known.VERBS | known.NOUN_VERBS | known.SUBMITTING_VERBS
+_ACTION_PARAMETERS = known.ACTION_PARAMETERS | known.VAGUE_ACTION_PARAMETERS
 
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?")
 _YES = ("1", "y", "yes", "true")
@@ -33,7 +38,9 @@ def self_acting(url: str) -> str | None:
     if target.has_token:
         verbs |= known.SELF_ACTING_WITH_TOKEN
     has_id = target.has_id_parameter or any(map(is_record_id, target.segments))
-    if has_id and _CART.search(decoded) and not target.is_in_manual(len(target.segments)):
+    is_file = extension_of("".join(target.segments[-1:])) in known.FILE_EXTENSIONS
+    is_page = is_file or target.is_in_manual(len(target.segments))
+    if has_id and _CART.search(decoded) and not is_page:
         return "it changes a shopping cart"
     verb = _verb_in_path(target, verbs) or _verb_as_name(target, verbs)
     return _naming(verb or (_verb_as_action(target, verbs) if has_id else None))
@@ -45,27 +52,66 @@ def destructive(url: str) -> str | None:
     return _naming(_verb_in_path(target, verbs) or _verb_as_action(target, verbs))
 
 
+def plainly_destructive(url: str) -> str | None:
+    """Return why the URL would do harm on a site that asks nobody to sign in."""
+    rest = urls.target(url)
+    if "?" not in rest and not any(map(_may_be_destructive, rest.split("/"))):
+        return None  # Most URLs end here, as every link of a site is asked about.
+    target, verbs = Target(url), known.DESTRUCTIVE_VERBS - known.NAMES_OF_PAGES
+    is_static = (
+        not target.parameters
+        and rest.endswith((".html", ".htm"))
+        and not is_id(target.segments[-1])
+    )
+    verb = None if is_static else _verb_in_path(target, verbs)
+    if len(target.parameters) > 1 or target.has_id:
+        verb = verb or _verb_as_action(target, verbs)
+    if target.has_id_parameter:
+        verb = verb or _verb_as_name(target, verbs)
+    if verb := verb or _verb_of_script(target, verbs):
+        return _naming(verb)
+    if _has_anti_forgery_token(target):
+        named = (*target.segments, *(name for name, _ in target.parameters))
+        in_names = (_verb_of_segment(name, _ANY_VERB) for name in named)
+        return _naming(_verb_as_action(target, _ANY_VERB) or next(filter(None, in_names), None))
+    return _confirmation(target) if target.has_id and not target.is_download else None
+
+
 def state_changing(url: str) -> str | None:
     """Return why the URL may change something for a user who is signed in."""
     target = Target(url)
     verb = (
-        _verb_as_action(target, known.VERBS | known.NOUN_VERBS | known.SUBMITTING_VERBS)
+        _verb_as_action(target, _ANY_VERB)
         or _verb_in_path(target, known.VERBS, known.NOUN_VERBS)
         or _verb_as_name(target, known.VERBS)
         or _verb_beside_name(target)
         or _clearing_verb(target)
+        or _adding_verb(target)
     )
     if verb:
         return _naming(verb)
     if _has_anti_forgery_token(target):
         return "it carries an anti-forgery token"
+    pages = (cause for pattern, cause in known.WRITING_PAGES.items() if re.search(pattern, url))
+    return _confirmation(target) or next(pages, None)
+
+
+def unknown_action(url: str) -> str | None:
+    """Return the action that the URL asks for on a record, unless that is known only to read."""
+    if "?" not in url or not (target := Target(url)).has_id:
+        return None
     for name, value in target.parameters:
-        if name.lower() in ("confirm", "confirmed") and value.lower() in _YES:
-            return "it confirms an action"
-        if name == "_method" and value.lower() not in ("", "get", "head"):
-            return "it stands for another method than GET"
-    pages = known.WRITING_PAGES.items()
-    return next((cause for pattern, cause in pages if re.search(pattern, url)), None)
+        last, words = _last_word(name), words_of(value)
+        is_vague = last in known.VAGUE_ACTION_PARAMETERS and words_of(name) == [last]
+        if last in known.ACTION_PARAMETERS and not name.startswith("utm_"):
+            is_action = bool(words) or (value.isdigit() and name.lower() not in ("op", "task"))
+        else:
+            is_action = is_vague and len(value) > 2 and not is_id(value)
+        if is_action and not _only_reads(words):
+            return (
+                f"its action, {name}={shorten(value, 40)}, is not known to be one that only reads"
+            )
+    return None
 
 
 def back_end(url: str, roots: Iterable[str]) -> str | None:
@@ -89,11 +135,38 @@ def back_end(url: str, roots: Iterable[str]) -> str | None:
 
 
 def is_sign_out_url(url: str) -> bool:
-    return _SIGN_OUT_URL.search(unquote(urls.target(url))) is not None
+    return _SIGN_OUT_URL.search(fold(unquote(urls.target(url)))) is not None
 
 
-def is_sign_out_text(text: str) -> bool:
-    return _SIGN_OUT_TEXT.fullmatch(text) is not None
+@lru_cache(maxsize=4096)  # A site's folders repeat.
+def _may_be_destructive(segment: str) -> bool:
+    return any(word.startswith(_DESTRUCTIVE_STARTS) for word in words_of(unquote(segment)))
+
+
+def _only_reads(words: list[str]) -> bool:
+    """Return whether an action's name is one for reading, as "viewtopic" and "user_list" are."""
+    if not words:
+        return False
+    nouns = [word for word in words if word not in known.READING_VERBS]
+    if words[0] in known.READING_VERBS or set(nouns) <= known.READING_NOUNS:
+        return True
+    return any(
+        words[0].startswith(verb) or words[0].removesuffix(verb) in known.READING_NOUNS
+        for verb in known.JOINED_READING_VERBS
+    )
+
+
+def _confirmation(target: Target) -> str | None:
+    for name, value in target.parameters:
+        if name.lower() in ("confirm", "confirmed") and value.lower() in _YES:
+            return "it confirms an action"
+        if name == "_method" and value.lower() not in ("", "get", "head"):
+            return "it stands for another method than GET"
+    return None
+
+
+def _last_word(name: str) -> str:
+    return "".join(words_of(name.partition("[")[0])[-1:])
 
 
 def _naming(verb: str | None) -> str | None:
@@ -103,14 +176,13 @@ def _naming(verb: str | None) -> str | None:
 def _verb_as_action(target: Target, verbs: Set[str]) -> str | None:
     """Find a verb such as that of ?action=trash or ?task=article.publish."""
     for name, value in target.parameters:
-        last = "".join(words_of(name.partition("[")[0])[-1:])
         if (
             name in known.PAGE_PARAMETERS
             and value in verbs & known.VERBS
             and target.has_id_parameter
         ):
             return value
-        if last in known.ACTION_PARAMETERS:
+        if _last_word(name) in _ACTION_PARAMETERS:
             # DokuWiki also writes do[save]=1.
             words = words_of(f"{name.partition('[')[2]} {value}")
             if verb := next(filter(None, (_verb_within(word, verbs) for word in words)), None):
@@ -158,12 +230,15 @@ def _verb_in_path(
         verb = _verb_of_segment(segment, either, nouns)
         if verb and before and is_id(before[-1]):
             is_version = is_manual and before[-2:-1] == ["docs"] and len(before[-1]) < 3
-            if verb in known.DESTRUCTIVE_VERBS or not (is_version or ends_in_date(before)):
+            is_dated = ends_in_date(before)
+            is_day_or_month = is_dated and len(before[-1]) != len("2024")
+            is_destructive = verb in known.DESTRUCTIVE_VERBS and not is_day_or_month
+            if is_destructive or not (is_version or is_dated):
                 return verb
         if verb in only_after_id and segment.lower() == verb:
             continue
         if verb is None:
-            verb = _verb_of_segment(segment, verbs & known.DESTRUCTIVE_VERBS, words_of(segment)[:3])
+            verb = _verb_of_segment(segment, verbs & known.DELETING_VERBS, words_of(segment)[:3])
         if verb and _has_id_after(target, verb, after):
             return verb
     return None
@@ -190,8 +265,21 @@ def _verb_beside_name(target: Target) -> str | None:
             return segments[-1]
     if len(segments) > 1 and segments[-2] == "delete" and not extension_of(segments[-1]):
         return segments[-2]
-    is_script = extension_of(segments[-1]) in known.SCRIPT_EXTENSIONS and bool(target.parameters)
-    return _verb_of_segment(segments[-1], known.DESTRUCTIVE_VERBS) if is_script else None
+    return _verb_of_script(target, known.DESTRUCTIVE_VERBS)
+
+
+def _verb_of_script(target: Target, verbs: Set[str]) -> str | None:
+    """Find the verb of /delete.php?file=report.pdf, whose object is in its query."""
+    name = "".join(target.segments[-1:]).lower()
+    is_script = extension_of(name) in known.SCRIPT_EXTENSIONS and bool(target.parameters)
+    is_page = target.is_in_manual(len(target.segments))
+    return _verb_of_segment(name, verbs) if is_script and not is_page else None
+
+
+def _adding_verb(target: Target) -> str | None:
+    """Find the verb of /lists/birthday/add/17. With no id after it, it only shows a form."""
+    pairs = pairwise(target.segments)
+    return next((word for word, after in pairs if word == "add" and is_record_id(after)), None)
 
 
 def _clearing_verb(target: Target) -> str | None:
@@ -228,7 +316,7 @@ def _verb_of_segment(segment: str, verbs: Set[str], nouns: Iterable[str] = ()) -
 
 def _has_anti_forgery_token(target: Target) -> bool:
     # Magento writes its parameters into the path.
-    in_path = zip(target.segments, target.segments[1:], strict=False)
+    in_path = pairwise(target.segments)
     if any(_TOKEN_NAME.search(n) and "-" not in n and looks_random(v) for n, v in in_path):
         return True
     for name, value in target.parameters:
@@ -241,7 +329,7 @@ def _has_anti_forgery_token(target: Target) -> bool:
             return True
         is_token = lowered.endswith("token") and looks_random(value)
         is_phpbb_hash = lowered == "hash" and is_hex_of_length(value, 8)
-        is_paging = _PAGING_TOKEN.search(lowered)
+        is_paging = secret_names.PAGING.search(lowered)
         if ((is_token and not is_paging) or is_phpbb_hash) and not target.is_download:
             return True
     return False

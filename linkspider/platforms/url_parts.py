@@ -5,10 +5,12 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from linkspider.core import urls
-from linkspider.core.identifiers import is_id, looks_random
+from linkspider.core.identifiers import is_id, is_long_token, is_record_id
+from linkspider.core.wording import fold
 from linkspider.platforms import action_words as known
 
 _SIGNATURE = re.compile(known.SIGNATURE_PARAMETER)
+_DATE = re.compile(r"(?:^|/)(?:19|20)\d\d(?:[/-]\d\d?){1,2}(?=/|$)")
 _WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])")
 
 
@@ -36,9 +38,15 @@ class Target:
         return any(_is_id_parameter(name, value) for name, value in self.parameters)
 
     @cached_property
+    def has_id(self) -> bool:
+        """Return whether the URL names a record, in its query or in a path that is no date."""
+        undated = _DATE.sub("", "/".join(self.segments)).split("/")
+        return self.has_id_parameter or any(map(is_record_id, undated))
+
+    @cached_property
     def has_token(self) -> bool:
         values = [*self.segments, *(v for n, v in self.parameters if _is_id_parameter(n, v))]
-        return any(looks_random(value) and len(value) >= 16 for value in values) or any(
+        return any(map(is_long_token, values)) or any(
             name.lower().endswith(("token", "key")) and value for name, value in self.parameters
         )
 
@@ -60,10 +68,10 @@ class Target:
 
 def _is_id_parameter(name: str, value: str) -> bool:
     lowered = name.lower()
-    if lowered in known.NOT_ID_PARAMETERS or lowered.startswith(("utm_", "mc_", "_")):
+    if lowered in known.NOT_ID_PARAMETERS or lowered.startswith(("utm_", "mc_")):
         return False
     is_named_so = words_of(name)[-1:] in (["id"], ["ids"], ["token"], ["key"]) or lowered == "uid"
-    return bool(value) and (is_named_so or is_id(value))
+    return bool(value) and (is_named_so or (is_id(value) and not name.startswith("_")))
 
 
 def ends_in_date(segments: list[str]) -> bool:
@@ -75,4 +83,4 @@ def extension_of(segment: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+    return [fold(word) for word in _WORD.findall(text)]

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from linkspider.core.verdicts import Verdict
 from linkspider.core.wording import count
+from linkspider.findings.notes import ACTION_SENT
 from linkspider.reports.summary import totals_by_change
 from linkspider.reports.terminal import plain
 from linkspider.store.views import RunView
@@ -44,6 +45,8 @@ def compose(view: RunView) -> tuple[str, str] | None:
         lines.append("Fixed:")
         lines += [_escaped(f"- {r['url']}") for r in islice(view.fixed(Verdict.BROKEN), SHOWN)]
         lines += _rest(fixed)
+    if sent := run.saved.noted(ACTION_SENT):
+        parts.append(f"{count(sent, 'request')} may have changed something")
     if not parts:
         return None
     if notes := run.saved.notes.values():

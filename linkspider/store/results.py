@@ -157,12 +157,13 @@ class Results(RunTable):
             (self._run,),
         )
 
-    def documents(self) -> Iterator[tuple[str, int]]:
+    def documents(self, only_confirming: bool = False) -> Iterator[tuple[str, int]]:
         """Return each document's URL with the id of its content."""
         return self._db.execute(
-            """SELECT url, content_id FROM results JOIN urls ON id = url_id
-               WHERE run_id = ? AND content_id IS NOT NULL""",
-            (self._run,),
+            """SELECT url, content_id FROM results JOIN urls u ON u.id = url_id
+               JOIN contents c ON c.id = content_id
+               WHERE run_id = ? AND (NOT ? OR json_extract(traits, '$.asks_confirmation'))""",
+            (self._run, only_confirming),
         )
 
     def reread_unmarked_pages(self) -> None:

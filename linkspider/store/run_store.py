@@ -1,6 +1,7 @@
 """One run's view of the store: a class for each group of tables."""
 
 from linkspider.store import runs
+from linkspider.store.actions import Actions
 from linkspider.store.advice_queries import AdviceQueries
 from linkspider.store.contents import Contents
 from linkspider.store.database import Database
@@ -31,6 +32,7 @@ class RunStore:
         self.evidence = Evidence(db, run.id)
         self.advice = AdviceQueries(db, run.id)
         self.probes = Probes(db, run.id)
+        self.actions = Actions(db, run.id)
         self.unread = Unread(db, run.id)
 
     def last_complete_run(self) -> Run | None:

@@ -283,10 +283,10 @@ _VERSION_6 = """
 -- What a redirect's target was chosen by, if it is not the same for everyone
 ALTER TABLE results ADD COLUMN tailoring TEXT;
 
--- The shapes of URL whose links have answered as actions do. They outlive the runs.
+-- The requests that answered as actions do. Later runs leave their shapes alone.
 CREATE TABLE actions (
-    shape TEXT PRIMARY KEY,
-    url TEXT NOT NULL,              -- the request that showed it
+    url TEXT PRIMARY KEY,
+    shape TEXT NOT NULL,
     run_id INTEGER NOT NULL
 ) WITHOUT ROWID
 """

@@ -6,7 +6,7 @@ from harness.server import Page, links, redirect, sitemap
 from linkspider.core.records import Fault
 
 SIGNED_IN = {"cookie": "s=1"}
-DELETE, VOTE = "/items/17/delete", "/polls/3/vote"
+DELETE, PUBLISH, VOTE = "/items/17/delete", "/items/17/publish", "/polls/3/vote"
 
 
 def asked(site):
@@ -26,10 +26,10 @@ def test_every_credential_makes_the_rule_strict_where_it_goes(serve, elsewhere, 
 
 def test_a_hosts_header_is_a_credential_for_that_host_alone(serve, elsewhere, audit):
     other = elsewhere()
-    site = serve({"/": links(DELETE, other.url + DELETE), DELETE: ""})
+    site = serve({"/": links(PUBLISH, other.url + PUBLISH), PUBLISH: ""})
     (audit.folder / "linkspider.toml").write_text('[hosts."127.0.0.2"]\nheader = "X-Key: 1"')
-    assert audit(site.url).skipped == {other.url + DELETE: "unsafe"}
-    assert (other.log, site.asked[DELETE]) == ([], 1)
+    assert audit(site.url).skipped == {other.url + PUBLISH: "unsafe"}
+    assert (other.log, site.asked[PUBLISH]) == ([], 1)
 
 
 def test_session_cookie_that_reaches_another_port(serve, audit):
@@ -93,7 +93,7 @@ def test_back_end_is_entered_only_from_a_seed_inside_it(serve, audit):
     assert audit(site.url, **SIGNED_IN).skipped == dict.fromkeys(inside, "unsafe")
     assert set(site.asked) == {"/", "/docs/admin/"}
     assert audit(f"{site.url}/admin/", **SIGNED_IN).skipped == {inside[2]: "unsafe"}
-    assert audit(site.url).skipped == {}
+    assert audit(site.url).skipped == {inside[2]: "unsafe"}
 
 
 def test_owner_allows_it_and_a_typed_seed_is_requested(serve, audit):

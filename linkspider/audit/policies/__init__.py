@@ -21,9 +21,11 @@ from linkspider.audit.policies.second_look import SecondLook
 from linkspider.audit.policies.session import Session
 from linkspider.audit.policies.shared_answers import SharedAnswers
 from linkspider.audit.policies.tab_resources import TabResources
+from linkspider.audit.policies.unmarked_actions import UnmarkedActions
 
 POLICIES: tuple[type[RequestPolicy], ...] = (
     Safety,  # It is first, so that no other policy can let an action through.
+    UnmarkedActions,  # It must see every answer, as other links may be waiting for it.
     Session,  # Nothing is learned from an answer that a lost session has spoiled.
     GeneratedViews,
     CredentialExpiry,

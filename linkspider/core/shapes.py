@@ -1,0 +1,54 @@
+"""A URL's shape, which the URLs that one route of an application answers have in common.
+
+It is the URL with a star for each id, as in https://shop.test/lists/*/add/*/?next=*. Words stay,
+since they may name what the route does.
+"""
+
+import re
+
+from linkspider.core import identifiers, parameters, urls
+
+ANY = "*"
+
+_SEPARATOR = re.compile(r"([/?&;=])")
+_WORDS = re.compile(r"[A-Za-z_.:-]*")
+
+
+def of(url: str) -> str:
+    path, mark, _ = urls.target(url).partition("#")[0].partition("?")
+    segments = (ANY if _is_id(name) else name for name in path.split("/"))
+    pairs = (
+        name + (value and f"={value if _names_a_route(name, value) else ANY}")
+        for name, value in parameters.of(url.partition("#")[0])
+    )
+    return urls.origin(url) + "/".join(segments) + mark + "&".join(pairs)
+
+
+def covers(wide: str, shape: str) -> bool:
+    """Return whether the shapes are the same, but for words in place of the first one's stars."""
+    ours, theirs = _SEPARATOR.split(wide), _SEPARATOR.split(shape)
+    return len(ours) == len(theirs) and all(
+        part == other or (part == ANY and other) for part, other in zip(ours, theirs, strict=True)
+    )
+
+
+def common(one: str, other: str) -> str | None:
+    """Return the shape of both if they differ in one word, as /ann/poke and /bob/poke do."""
+    ours, theirs = (_SEPARATOR.split(urls.target(shape)) for shape in (one, other))
+    if urls.origin(one) != urls.origin(other) or ours[1::2] != theirs[1::2]:
+        return None
+    different = [n for n, part in enumerate(ours) if part != theirs[n]]
+    if len(different) != 1:
+        return None
+    ours[different[0]] = ANY
+    has_a_word_left = any(part not in ("", ANY) for part in ours[::2])
+    return urls.origin(one) + "".join(ours) if has_a_word_left else None
+
+
+def _is_id(segment: str) -> bool:
+    return ANY in segment or identifiers.is_id(segment)
+
+
+def _names_a_route(name: str, value: str) -> bool:
+    is_word = _WORDS.fullmatch(value) is not None and not identifiers.looks_random(value)
+    return is_word or (parameters.is_selector_name(name) and len(value) < 3)
