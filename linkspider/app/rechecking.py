@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkspider.core.errors import UsageError
-from linkspider.options import SPECS, Options, loading, secrets
+from linkspider.core.identifiers import MASK
+from linkspider.options import SPECS, Options, loading
 from linkspider.options.definition import ACCESS, PACE, WHAT
 from linkspider.store import runs, site_state
 from linkspider.store.open_findings import OpenFindings
@@ -23,7 +24,7 @@ def load(store: Path, arguments: Mapping[str, object], findings: tuple[str, ...]
     stored = {
         name: value
         for name, value in last.options.items()
-        if name in SPECS and name not in _NOT_RESTORED and value not in (None, secrets.MASK)
+        if name in SPECS and name not in _NOT_RESTORED and value not in (None, MASK)
     }
     # What was audited stays as it was. How it is reached may come from today's configuration.
     what = {name: value for name, value in stored.items() if SPECS[name].group == WHAT}
@@ -32,8 +33,14 @@ def load(store: Path, arguments: Mapping[str, object], findings: tuple[str, ...]
     fallbacks = [
         loading.Given(name, name, value) for name, value in loading.as_arguments(rest).items()
     ]
-    own = {"site": last.site, "db": str(store)}
-    options = loading.load(loading.as_arguments(what) | dict(arguments) | own, fallbacks)
+    given = {**loading.as_arguments(what), **arguments, "site": last.site, "db": str(store)}
+    if "seed" not in last.saved.credentials:
+        given["seed"] = tuple(what["seed"])  # One that was typed has only named the site.
+    elif "seed" not in arguments:  # The config file may have its token.
+        fallbacks.append(loading.Given("seed", "seed", given.pop("seed")))
+    options = loading.load(given, fallbacks)
+    if set(options.shown()["seed"]) != set(what["seed"]):
+        raise UsageError(f"a recheck needs the seeds of the audit: {' '.join(what['seed'])}")
     if lost := set(last.saved.credentials) - set(options.credentials()):
         raise UsageError(
             f"secrets are not stored, so a recheck needs {' and '.join(sorted(lost))} again"

@@ -16,6 +16,7 @@ from linkspider.audit.decisions import Stop
 from linkspider.audit.frontier.frontier import Frontier
 from linkspider.audit.frontier.rate_limiter import Throttle
 from linkspider.audit.frontier.seen import SeenSet
+from linkspider.audit.masking import Masking
 from linkspider.audit.progress import ProgressSampler
 from linkspider.audit.url_rules import SpiderRules, UrlRules
 from linkspider.core import urls
@@ -54,6 +55,7 @@ class Audit:
         """Raise LinkspiderError, before any request, if the audit cannot run."""
         concurrency, shortage = open_files.fit(options.concurrency)
         options = replace(options, concurrency=concurrency)
+        preflight.check_seeds(options)
         preflight.check_paths(options)
         preflight.check_ignored_reasons(options)
         self.options, self._clock = options, clock
@@ -83,7 +85,7 @@ class Audit:
             self._db = stack.enter_context(
                 contextlib.closing(database.open_for_writing(options.db))
             )
-            if options.has_credentials or runs.has_signed_in(self._db):
+            if options.may_sign_in or runs.has_signed_in(self._db):
                 self._make_store_private()
             self._cancel_marker = cancellation.marker(options.db)
             cancellation.clear(self._cancel_marker)
@@ -97,8 +99,9 @@ class Audit:
                 self.store.urls.forget_all()  # The seeds decide the scope together.
             elif options.has_credentials:
                 self.store.results.reread_unmarked_pages()
+            self.masking = Masking(options, self.store.urls.has)
             self._rules = UrlRules(
-                options, self.run.saved, self.fetch_settings, self.local, spider_rules
+                options, self.run.saved, self.fetch_settings, self.local, self.masking, spider_rules
             )
             self.commit()
             self._resources = stack.pop_all()
@@ -229,6 +232,9 @@ class Audit:
             outbox.add(self._db, *message)
 
     def _explain(self, error: BaseException) -> str:
+        return self.masking.hide_in_text(self._cause_of(error))
+
+    def _cause_of(self, error: BaseException) -> str:
         if isinstance(error, LinkspiderError):
             return str(error)
         if message := database.explain(error, self.options.db):

@@ -9,7 +9,7 @@ from linkspider.audit.jobs import Job
 from linkspider.audit.outage_watch import OutageWatch
 from linkspider.audit.request_headers import RequestHeaders
 from linkspider.audit.url_rules import UrlRules
-from linkspider.core import identifiers, urls
+from linkspider.core import urls
 from linkspider.core.records import FetchRequest, KeepBody, ReadMode, RequestKind
 from linkspider.core.robots import Robots
 from linkspider.store.run_store import RunStore
@@ -44,20 +44,15 @@ class Context:
         self.robots: LRUCache[str, Robots] = LRUCache(REMEMBERED_ORIGINS)  # by origin
         self.watches: dict[str, OutageWatch] = {}  # by host
         self._has_credentials = bool(self.options.credentials())
-        # A long random part in a seed's path is a credential too, if the site then sets a cookie.
-        names = (name for seed in rules.seeds_on_the_web() for name in urls.path(seed).split("/"))
-        self._has_magic_seed = any(map(identifiers.is_long_token, names))
-
-    @property
-    def may_be_signed_in(self) -> bool:
-        return self.options.has_credentials or self._has_magic_seed
 
     def is_signed_in(self, url: str) -> bool:
         """Return whether a credential, or a session that one has opened, may go to this URL."""
         host = urls.host(url)
         if self.options.host_rule(host).header:
             return True
-        has_session = self._has_credentials or (self._has_magic_seed and self.saved.has_cookies)
+        has_session = self._has_credentials or (
+            self.options.has_magic_seed and self.saved.has_cookies
+        )
         return has_session and (
             self.rules.is_internal(host)
             or self.rules.is_named(host)
@@ -66,7 +61,7 @@ class Context:
 
     def build_request(self, request_id: int, job: Job) -> FetchRequest:
         """Return a job's request, before the policies add to it."""
-        rules, url, kind = self.rules, job.url, job.kind
+        rules, url, kind = self.rules, self.rules.masking.real(job.url), job.kind
         if kind is RequestKind.LINK:
             read = rules.read_mode(job.own_url)
             may_be_sitemap = self.saved.is_seeding or self.saved.sitemap_seed
@@ -75,7 +70,7 @@ class Context:
             only_status = kind in (RequestKind.LOGIN, RequestKind.USER)
             read = ReadMode.STATUS if only_status else ReadMode.LINKS
             if job.is_health_check:  # Its answer is compared with the link's own.
-                read = rules.read_mode(url)
+                read = rules.read_mode(job.url)
             sitemaps = kind is RequestKind.SITEMAP
         keep = KeepBody.ANY if job.is_for_tab or kind is RequestKind.USER else KeepBody.NOTHING
         return FetchRequest(

@@ -127,6 +127,7 @@ class Controller:
             )
         if result.fault is not Fault.IGNORED:
             self._recorder.count_request(job, result)
+        self._context.rules.masking.apply(job, result)
         _end_replacement(job, result)
         settled = self._settled_in_receive = []
         if answer := self._apply_policies_after(job, self._context.rules.judge(job, result)):

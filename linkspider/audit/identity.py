@@ -15,6 +15,7 @@ class Identity:
         self._agent = "" if options.user_agent == DEFAULT_AGENT else f" {options.user_agent}"
         secrets = [getattr(options, name) for name in CREDENTIALS]
         secrets += [seed.login for seed in options.seed if seed.login]
+        secrets += [seed.with_token for seed in options.seed if seed.with_token]
         self._for_the_site = repr(secrets) if options.credentials() else ""
 
     def at(self, host: str, is_internal: bool) -> str:

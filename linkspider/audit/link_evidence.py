@@ -25,20 +25,20 @@ class LinkEvidence:
         self.scripts_and_stylesheets: set[str] = set()
         self.loaded_files: set[str] = set()  # of any kind
         # A resumed run learns the marks again from its stored pages.
-        documents = self._store.results.documents(only_confirming=not context.may_be_signed_in)
+        documents = self._store.results.documents(only_confirming=not context.options.may_sign_in)
         for page, content_id in documents:
             self._mark(page, self._store.contents.links(content_id))
 
     def mark_of(self, url: str) -> Outcome | None:
         return self._marks.get(url)
 
-    def without_title(self, url: str) -> str:
-        position = self._titles.get(url.partition("?")[0])
-        return url if position is None else page_links.without_title(url, position)
+    def title_in(self, url: str) -> int | None:
+        """Return which of the URL's parts is known to be a title."""
+        return self._titles.get(url.partition("?")[0])
 
     def read(self, page: str, answer: Answer) -> None:
         """Mark the actions among a page's links. For a stranger, only a confirmation counts."""
-        contents, reads_all = self._store.contents, self._context.may_be_signed_in
+        contents, reads_all = self._store.contents, self._context.options.may_sign_in
         if document := answer.result.document:
             if reads_all or document.traits.asks_confirmation:
                 self._mark(page, packing.links(document.links))
@@ -60,14 +60,14 @@ class LinkEvidence:
                     self.scripts_and_stylesheets.add(link.url)
                 if (position := siblings.title_position(link)) is not None:
                     self._titles[link.url.partition("?")[0]] = position
-        return [url for url in wanted if url in self.loaded_files or self.without_title(url) != url]
+        return [url for url in wanted if url in self.loaded_files or self.title_in(url) is not None]
 
     def _mark(self, page: str, links: Sequence[Link]) -> None:
         for link in (link for link in links if link.flags & ASKS_CONFIRMATION):
             is_other = urls.is_web(link.url) and link.url != page
             if is_other and not page_links.is_home_or_above(link.url, page):
                 self._marks.setdefault(link.url, _ASKS_CONFIRMATION)
-        if not self._context.may_be_signed_in:
+        if not self._context.options.may_sign_in:
             return
         for link in PageLinks(page, links).orders():
             if link.url != page and self._context.is_signed_in(link.url):

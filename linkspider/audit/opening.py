@@ -36,7 +36,11 @@ def open_run(
     is_list, is_recheck = options.scope == "list", options.recheck is not None
     digest = lists.digest(options.seed) if is_list else digest
     runs.mark_killed(db)
-    run = runs.latest_with_key(db, key) if options.resume and not is_recheck else None
+    run = None
+    if options.resume and not is_recheck:
+        run = runs.latest_with_key(db, key)
+        if run is None and "seed" in options.credentials():  # Up to format 5, no seed was masked.
+            run = runs.latest_with_key(db, options.unmasked().resume_key() + spider)
     if run and run.saved.files_digest == digest and _may_resume(run, options, now, notices):
         notices.append(f"Resuming run {run.name}, which started at {timestamp(run.started)}.")
         run.saved.resumable_as = run.saved.resumable_as or (run.reason or "", run.active)

@@ -1,9 +1,11 @@
 """Everything that can be found wrong before the first request."""
 
+import re
 from pathlib import Path
 
 from linkspider.core import urls
 from linkspider.core.errors import UsageError
+from linkspider.core.identifiers import MASK
 from linkspider.core.records import FetchSettings
 from linkspider.core.verdicts import SKIP_REASONS
 from linkspider.fetch import capabilities
@@ -14,6 +16,12 @@ from linkspider.options import Options, values
 from linkspider.options.loading import home
 from linkspider.reports import formats
 from linkspider.runtime import plugins, private_files
+
+
+def check_seeds(options: Options) -> None:
+    for seed in options.own_seeds:
+        if re.search(rf"[=/]{re.escape(MASK)}", seed.url) and not seed.with_token:
+            raise UsageError(f"secrets are not stored, so give {seed.url} with its token again")
 
 
 def check_paths(options: Options) -> None:

@@ -11,6 +11,7 @@ from linkspider import extract
 from linkspider.audit.frontier.rate_limiter import HostLimits
 from linkspider.audit.identity import Identity
 from linkspider.audit.jobs import BROWSER, Answer, Job
+from linkspider.audit.masking import Masking
 from linkspider.core import urls, verdicts
 from linkspider.core.records import AddressPolicy, FetchResult, FetchSettings, ReadMode
 from linkspider.core.rewrites import Rewrite
@@ -53,9 +54,10 @@ class UrlRules:
         saved: RunState,
         settings: FetchSettings,
         local: LocalSite | None,
+        masking: Masking,
         spider_rules: SpiderRules | None = None,
     ) -> None:
-        self.spider_rules = spider_rules
+        self.spider_rules, self.masking = spider_rules, masking
         self.options, self._saved, self.fetch_settings, self.local = options, saved, settings, local
         self.rewrite = Rewrite(options.strip_params, options.remap)
         self.is_list = options.scope == "list"
@@ -95,7 +97,14 @@ class UrlRules:
     def seeds_on_the_web(self) -> list[str]:
         """Return the seeds that decide the scope. A list's entries are queued like links."""
         names, seeds = self.options.strip_params, () if self.is_list else self.web_seeds
-        return list(dict.fromkeys(urls.strip_params(url, names) for url in seeds))
+        masking = self.masking
+        stripped = {url: urls.strip_params(masking.real(url), names) for url in seeds}
+        return list(
+            dict.fromkeys(
+                url if bare == masking.real(url) else masking.hide(bare)
+                for url, bare in stripped.items()
+            )
+        )
 
     def seeds_on_disk(self) -> list[str]:
         pages = self.local.pages if self.local else ()
@@ -121,7 +130,11 @@ class UrlRules:
     def matches(self, option: str, url: str) -> bool:
         """Return whether any pattern of the option with this name is in the URL."""
         given = getattr(self.options, option)
-        return bool(given) and any(patterns.search(option, pattern, url) for pattern in given)
+        if not given:
+            return False
+        # The user may have the site's own form in mind, or have copied ours from a report.
+        forms = {url, self.masking.real(url)}
+        return any(patterns.search(option, pattern, form) for pattern in given for form in forms)
 
     def _covers(self, url: str) -> bool:
         is_file = url.startswith(urls.FILE)
@@ -214,6 +227,8 @@ class UrlRules:
     def location(self, result: FetchResult) -> str:
         """Return the identity of the URL that a redirect leads to."""
         text = result.location or ""
-        return (
-            self.rewrite.apply(urls.identity(text.partition("#")[0])) if urls.parse(text) else text
-        )
+        return self.identity(text.partition("#")[0]) if urls.parse(text) else text
+
+    def identity(self, url: str) -> str:
+        """Return the form by which the audit knows a URL: rewritten by the options, and masked."""
+        return self.masking.hide(self.rewrite.apply(urls.identity(self.masking.real(url))))

@@ -2,6 +2,7 @@
 
 import re
 
+MASK = "***"  # It stands for a secret, which was random.
 HEX = re.compile(r"[0-9a-f]+", re.IGNORECASE)
 
 _UNGUESSABLE = 16  # characters
@@ -24,7 +25,7 @@ def is_record_id(text: str) -> bool:
 
 def looks_random(text: str) -> bool:
     """Return whether the text looks random, unlike a word, a title or a version."""
-    if _UUID.fullmatch(text) or (len(text) >= 8 and HEX.fullmatch(text)):
+    if MASK in text or _UUID.fullmatch(text) or (len(text) >= 8 and HEX.fullmatch(text)):
         return True
     # A name with a number, such as "python311", changes between letters and digits only once.
     changes = len(re.findall(r"\d(?=[a-zA-Z])|[a-zA-Z](?=\d)", text))
@@ -36,7 +37,7 @@ def looks_random(text: str) -> bool:
 
 def is_long_token(text: str) -> bool:
     """Return whether the text is random, and too long to guess."""
-    return len(text) >= _UNGUESSABLE and looks_random(text)
+    return MASK in text or (len(text) >= _UNGUESSABLE and looks_random(text))
 
 
 def _is_title(text: str) -> bool:

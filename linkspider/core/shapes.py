@@ -16,7 +16,7 @@ _WORDS = re.compile(r"[A-Za-z_.:-]*")
 
 def of(url: str) -> str:
     path, mark, _ = urls.target(url).partition("#")[0].partition("?")
-    segments = (ANY if _is_id(name) else name for name in path.split("/"))
+    segments = (ANY if identifiers.is_id(name) else name for name in path.split("/"))
     pairs = (
         name + (value and f"={value if _names_a_route(name, value) else ANY}")
         for name, value in parameters.of(url.partition("#")[0])
@@ -43,10 +43,6 @@ def common(one: str, other: str) -> str | None:
     ours[different[0]] = ANY
     has_a_word_left = any(part not in ("", ANY) for part in ours[::2])
     return urls.origin(one) + "".join(ours) if has_a_word_left else None
-
-
-def _is_id(segment: str) -> bool:
-    return ANY in segment or identifiers.is_id(segment)
 
 
 def _names_a_route(name: str, value: str) -> bool:

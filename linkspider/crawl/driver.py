@@ -25,7 +25,7 @@ from linkspider.core.records import (
     Resource,
 )
 from linkspider.core.verdicts import Verdict
-from linkspider.crawl import audit_signals, callbacks, requests, responses
+from linkspider.crawl import audit_signals, callbacks, logs, requests, responses
 from linkspider.crawl.dupefilter import FilteredSeenSet
 from linkspider.crawl.items import UrlItem
 from linkspider.crawl.request_intake import RequestIntake
@@ -66,6 +66,8 @@ class Driver:
     def open(self, seen: FilteredSeenSet) -> None:
         """Call this once the audit has begun."""
         self._selection = RuleSelection(self._spider, self.audit)
+        if self.audit.options.may_sign_in:
+            logs.mask(self.audit.masking.hide_in_text)
         self.parsers.connect()
         self.intake.open(seen, self._selection)
 

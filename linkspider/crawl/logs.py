@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from scrapy import logformatter
@@ -22,6 +23,21 @@ def label(settings: BaseSettings, name: str, show_own_info: bool = False) -> Non
     if show_own_info and not is_set(settings, "LOG_LEVEL") and not settings.get("LOG_FILE"):
         settings.set("LOG_LEVEL", "INFO", "addon")
         logging.getLogger("scrapy").setLevel(logging.WARNING)
+
+
+def mask(hide: Callable[[str], str]) -> None:
+    """Take the secrets out of every line of the log, which has the URLs as they are requested."""
+    for handler in logging.getLogger().handlers:
+        handler.setFormatter(_Masked(handler.formatter or logging.Formatter(), hide))
+
+
+class _Masked(logging.Formatter):
+    def __init__(self, inner: logging.Formatter, hide: Callable[[str], str]) -> None:
+        super().__init__()
+        self._inner, self._hide = inner, hide
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._hide(self._inner.format(record))
 
 
 class LogFormatter(logformatter.LogFormatter):

@@ -73,13 +73,15 @@ class RuleSelection:
     def select_on(self, page: Page, request: Request) -> bool:
         """Take a Request that a rule made of one of the page's links."""
         spelled = request.url.partition("#")[0]
-        parsed = self._url_rules.rewrite.apply(urls.parse(spelled) or spelled)
+        parsed = self._url_rules.identity(urls.parse(spelled) or spelled)
         url = page.link_url(spelled) or page.link_url(parsed)
         if url is None:
-            if not urls.is_web(parsed) or page.has_href(parsed):
+            masking = self._url_rules.masking
+            if not urls.is_web(parsed) or page.has_href(masking.real(parsed)):
                 return False  # The audit left it out on purpose, as it does a link that posts.
             url = parsed
-            page.add_link(url, spelled, str(request.meta.get("link_text", "")))
+            text = str(request.meta.get("link_text", ""))
+            page.add_link(url, masking.hide_in_text(spelled), masking.hide_in_text(text))
         elif self._url_rules.options.nofollow == "respect" and url not in page.followable:
             return False
         page.selected.setdefault(url, request.meta.get("rule", _AS_SEED))

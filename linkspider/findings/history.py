@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from linkspider.core import fragments
+from linkspider.core.identifiers import MASK
 from linkspider.findings import rules, script_shells
 from linkspider.findings.rules.base import HeldAs
 from linkspider.options.definition import CREDENTIALS
@@ -66,8 +67,12 @@ def _update(
 
 def _could_see_more(then: dict[str, Any], now: dict[str, Any]) -> bool:
     """Return whether an earlier run may have seen links that a script or a sign-in adds."""
-    was_signed_in, is_signed_in = (any(map(each.get, CREDENTIALS)) for each in (then, now))
+    was_signed_in, is_signed_in = map(_signs_in, (then, now))
     return bool(then.get("render") and not now["render"]) or (was_signed_in and not is_signed_in)
+
+
+def _signs_in(options: dict[str, Any]) -> bool:
+    return any(map(options.get, CREDENTIALS)) or MASK in str(options.get("seed"))
 
 
 def _still_holds(holder: Holder, targets: Targets) -> bool:

@@ -22,11 +22,13 @@ class Chain:
 
 
 def trace(store: RunStore, url_id: int) -> Chain:
-    chain, passed = Chain([]), set()
+    chain, passed, is_at_limit = Chain([]), set(), False
     while True:
         row = store.redirects.hop(url_id)
         chain.hops.append(Hop(row.url, row.status))
-        if url_id in passed or (row.location_id and len(chain.hops) > limits.REDIRECTS):
+        is_too_long = row.location_id and len(chain.hops) > limits.REDIRECTS
+        # The middle of an endless chain is nearer than that to where we stopped following it.
+        if url_id in passed or is_too_long or (is_at_limit and row.hops is None):
             chain.needs_replay |= url_id in passed
             chain.end = redirects.endless(chain.hops)
             return chain
@@ -38,13 +40,13 @@ def trace(store: RunStore, url_id: int) -> Chain:
             if row.is_replayed:
                 chain.hops += map(Hop._make, json.loads(row.chain))
                 chain.has_fragment |= bool(row.chain_has_fragment)
-            if store.run.saved.credentials and _is_straight(chain):
+            if store.run.saved.is_signed_in and _is_straight(chain):
                 chain.needs_replay = False  # Its first URL may be an action, and would act twice.
             return chain
         chain.has_fragment |= bool(row.has_fragment)
         chain.needs_replay |= bool(row.sets_cookie)
         passed.add(url_id)
-        url_id = row.location_id
+        url_id, is_at_limit = row.location_id, (row.hops or 0) >= limits.REDIRECTS
 
 
 def _is_straight(chain: Chain) -> bool:
@@ -66,7 +68,7 @@ def judge_all(store: RunStore) -> None:
     for url_id in store.redirects.unreplayed():
         chain, outcome = trace(store, url_id), Outcome(Verdict.REDIRECT)
         # A loop that was never replayed may yet be a cookie's doing.
-        is_undecided = chain.needs_replay and store.redirects.hop(url_id).is_linked
+        is_undecided = chain.needs_replay and store.redirects.hop(url_id).hops == 0
         if chain.end and not is_undecided:
             outcome = redirects.judge_chain(chain.hops, chain.end)
         store.redirects.set_chain(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from linkspider.core import parameters, redirects, urls
+from linkspider.core.identifiers import MASK
 from linkspider.core.public_suffixes import site_of
 from linkspider.core.records import Tailoring
 from linkspider.findings import similar_names
@@ -87,7 +88,8 @@ def _passing_address(link: str, target: str, redirect: Redirect) -> str | None:
     """Find what makes the target good only for a while, or only for us."""
     names = [name.lower() for name, _ in set(_pairs(target)) - set(_pairs(link))]
     has_session = any(map(secret_names.SESSION.search, names)) or _SESSION_IN_PATH.search(target)
-    if has_session or Tailoring.SESSION in redirect.tailorings:
+    is_ours = target.count(MASK) > link.count(MASK)  # It holds a secret of the audit's.
+    if has_session or is_ours or Tailoring.SESSION in redirect.tailorings:
         return "an address that is tied to a session"
     if any(secret_names.is_secret(name) or secret_names.EXPIRY.search(name) for name in names):
         return "a signed or expiring address"

@@ -7,14 +7,16 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from linkspider import __version__
+from linkspider.core.identifiers import MASK, is_long_token
 from linkspider.core.ignore_entries import Ignore
+from linkspider.core.masks import Masks
 from linkspider.options import checks, cookies, lists, secrets, seeds, values
 from linkspider.options.tables import HostRule
 from linkspider.options.values import choice, duration, integer, optional, positive_duration
@@ -342,18 +344,31 @@ class Options:
     def credentials(self) -> list[str]:
         """Return the names of the options that sign in to the site."""
         typed = {"auth": any(seed.login for seed in self.seed)}
-        return [name for name in CREDENTIALS if getattr(self, name) or typed.get(name)]
+        names = [name for name in CREDENTIALS if getattr(self, name) or typed.get(name)]
+        return names + (["seed"] if any(seed.with_token for seed in self.seed) else [])
+
+    @cached_property
+    def has_credentials(self) -> bool:
+        """Whether any host is sent a credential."""
+        return bool(self.credentials()) or any(rule.header for rule in self.hosts.values())
+
+    @cached_property
+    def has_magic_seed(self) -> bool:
+        """Whether a seed's path has a long random part, for which the site may open a session."""
+        paths = (seed.url.split("/")[3:] for seed in self.own_seeds if seed.url.startswith("http"))
+        return any(is_long_token(name.partition("?")[0]) for path in paths for name in path)
 
     @property
-    def has_credentials(self) -> bool:
-        """Return whether any host is sent a credential."""
-        return bool(self.credentials()) or any(rule.header for rule in self.hosts.values())
+    def may_sign_in(self) -> bool:
+        return self.has_credentials or self.has_magic_seed
 
     def shown(self) -> dict[str, Any]:
         """Return the options as JSON values, with the secrets masked, and a list by its name."""
         given = {name: getattr(self, name) for name in SPECS}
         if self.scope == "list":
             given["seed"] = lists.names(self.seed)
+        if self.login_url:
+            given["login_url"] = Masks().hide(self.login_url)
         return {name: _shown(given[name], spec.secret) for name, spec in SPECS.items()}
 
     def what_to_crawl(self) -> dict[str, Any]:
@@ -369,13 +384,17 @@ class Options:
     def resume_key(self) -> str:
         return hashlib.sha256(json.dumps(self.what_to_crawl()).encode()).hexdigest()[:16]
 
+    def unmasked(self) -> "Options":
+        seed = tuple(replace(each, url=each.with_token or each.url) for each in self.seed)
+        return replace(self, seed=seed)
+
 
 SPECS: dict[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Options) if f.metadata}
 
 
 def _shown(value: Any, secret: bool) -> Any:
     if secret:
-        return secrets.MASK if value else None
+        return MASK if value else None
     if isinstance(value, values.Remap):
         return " ".join(value)
     if isinstance(value, tuple):

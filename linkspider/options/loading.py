@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from linkspider.core.errors import UsageError
-from linkspider.options import config, lists, site_names, tables, values
+from linkspider.options import config, lists, seeds, site_names, tables, values
 from linkspider.options.definition import SPECS, WHAT, Options, ValueType
 
 _PREFIX = "LINKSPIDER_"
@@ -63,6 +63,7 @@ def load(
             raise UsageError("scope=list checks URLs, and not files; name a list as @list.txt")
         entries = lists.rewritten(options.seed, options.strip_params, options.remap)
         options = replace(options, seed=entries, render=False)
+    options = replace(options, seed=seeds.masked(options.seed, options.scope == "list"))
     if options.base_url and not any(are_local) and not options.is_redirect_map:
         raise UsageError("base_url says where a local folder is published, and no seed is one")
     if options.since and not all(are_local):

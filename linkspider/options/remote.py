@@ -10,7 +10,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from linkspider.core.errors import UsageError
-from linkspider.options import loading, secrets, site_names
+from linkspider.core.identifiers import MASK
+from linkspider.options import loading, site_names
 from linkspider.options.definition import ACCESS, CREDENTIALS, SPECS, Options, ValueType
 
 # A path is refused wherever it is parsed. These name a program or a local service, or delete.
@@ -53,13 +54,16 @@ def _like_earlier(arguments: dict[str, object], earlier: EarlierRun) -> Options:
     stored = {
         name: value
         for name, value in earlier.options.items()
-        if name in SPECS and name not in _NOT_RESTORED and value != secrets.MASK
+        if name in SPECS and name not in _NOT_RESTORED and value != MASK
     }
     # An empty value must stand too, against a default that the server has.
     lifted = {name: "none" for name, value in stored.items() if value is None and name in _BOUNDS}
     resume = "no" if earlier.starts_afresh else "always"
     merged = lifted | loading.as_arguments(stored) | arguments | {"resume": resume}
-    options = loading.load(merged, sealed=arguments)
+    fallbacks = []
+    if "seed" in earlier.secrets and not arguments:  # The config file may have its token.
+        fallbacks.append(loading.Given("seed", "seed", merged.pop("seed")))
+    options = loading.load(merged, fallbacks, sealed=arguments)
     original = loading.load(merged | loading.as_arguments(stored))
     if options.what_to_crawl() != original.what_to_crawl():
         raise UsageError(
@@ -94,6 +98,9 @@ def _without_credentials(options: Options, arguments: Mapping[str, object]) -> O
             raise UsageError("login_url needs login_fields")
         dropped += ("login_url",)
     hosts = {name: replace(rule, header=()) for name, rule in options.hosts.items()}
+    if "seed" not in arguments:
+        seeds = (replace(seed, login=None, with_token=None) for seed in options.seed)
+        options = replace(options, seed=tuple(seeds))
     return replace(options, hosts=hosts, **{name: SPECS[name].default for name in dropped})
 
 

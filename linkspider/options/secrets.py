@@ -5,8 +5,6 @@ import re
 
 from linkspider.options import textfile, values
 
-MASK = "***"
-
 TOKEN = r"[\w!#$%&'*+.^`|~-]+"
 CONNECTION_HEADERS = ("host", "connection", "content-length", "transfer-encoding")
 

@@ -4,13 +4,14 @@ import codecs
 import os.path
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from linkspider.core.masks import Masks
 from linkspider.options import seed_lists, textfile, values
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import as_folder, path_of, url_of, with_slashes
@@ -41,6 +42,19 @@ class Seed:
     url: str
     login: tuple[str, str] | None = field(default=None, repr=False)
     entry: Entry | None = field(default=None, compare=False)
+    with_token: str | None = field(default=None, repr=False)  # the real URL, if `url` is masked
+
+
+def masked(seeds: Iterable[Seed], is_list: bool = False) -> tuple[Seed, ...]:
+    """Take the tokens out of the seeds' URLs. A list's entries are links, and stay as they are."""
+    masks = Masks()
+
+    def one(seed: Seed) -> Seed:
+        is_link = (is_list and seed.entry) or not seed.url.startswith("http")
+        url = seed.url if is_link else masks.hide(seed.url, is_seed=True)
+        return seed if url == seed.url else replace(seed, url=url, with_token=seed.url)
+
+    return tuple(map(one, seeds))
 
 
 def split(text: str) -> list[str | Seed]:
@@ -105,6 +119,7 @@ def parse_url(text: str) -> Seed:
 
 def _shown(text: str) -> str:
     """Hide the password that an unparsable seed may hold anywhere before its last @."""
+    text = Masks().hide_in_text(text)
     return repr(re.sub(r"(?s)^(\w+://)?.*@", lambda found: f"{found[1] or ''}***@", text))
 
 

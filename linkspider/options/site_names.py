@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from linkspider.core.errors import LinkspiderError
-from linkspider.options.seeds import Seed
+from linkspider.options.seeds import Seed, masked
 
 
 def plain(seed: Seed, is_list: bool = False) -> str:
@@ -46,7 +46,7 @@ def unique(
 def _subject(seed: Seed, is_list: bool) -> str:
     """Return the URL of a list's file, or else the seed's own."""
     has_file = is_list and seed.entry and seed.entry.list.startswith("file:")
-    return seed.entry.list if has_file and seed.entry else seed.url
+    return seed.entry.list if has_file and seed.entry else masked([seed])[0].url
 
 
 def _place(url: str) -> str:

@@ -123,8 +123,10 @@ def is_home_or_above(url: str, page: str) -> bool:
     return "?" not in url and (is_above or redirects.is_home(urls.path(url), "/"))
 
 
-def without_title(url: str, position: int) -> str:
-    """Return the URL with a word that means nothing in place of its title."""
+def without_title(url: str, position: int | None) -> str:
+    """Return the URL with a word that means nothing in place of any title."""
+    if position is None:
+        return url
     start, mark, query = url.partition("?")
     parts = start.split("/")
     parts[position] = "a-title"

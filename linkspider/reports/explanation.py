@@ -6,6 +6,7 @@ from itertools import islice
 from linkspider.core import urls
 from linkspider.core.errors import UsageError
 from linkspider.core.fragments import is_route, split
+from linkspider.core.masks import Masks
 from linkspider.core.wording import count
 from linkspider.reports import url_facts
 from linkspider.reports.summary import advice, label, position
@@ -47,6 +48,7 @@ def _recognise(db: Database, view: RunView, typed: str) -> tuple[str, str]:
     forms = [urls.resolve(seed, start + typed) for start in ("", "https://", "http://")]
     if folder := view.run.saved.folder:  # from which the summary counts a file's path
         forms += [urls.resolve(folder, typed), urls.resolve(seed, typed.lstrip("/"))]
+    forms += [Masks().hide(form, is_seed=True) for form in forms if form]
     for text in (typed, *forms):
         url, _, fragment = (text or "").partition("#")
         for known, rest in ((text or "", ""), (url, fragment)):

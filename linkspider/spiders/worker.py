@@ -15,6 +15,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from linkspider.core.errors import LinkspiderError
+from linkspider.core.masks import Masks
 from linkspider.core.records import Fault, FetchResult
 from linkspider.crawl import addon, logs, requests, responses
 from linkspider.crawl.distributed.messages import worker_name
@@ -85,6 +86,7 @@ class WorkerSpider(addon.UsesAddon, Spider):
     def serve(self, finish: Callable[..., None], sender: ResultSender) -> None:
         from linkspider.crawl.distributed import connection
 
+        logs.mask(Masks().hide_in_text)
         logger.info("waiting for audits on %s", connection.shown(self.options.redis))
         self._finish, self._sender = finish, sender
         self._tidying = asyncio.create_task(self._tidy(sender.audits))

@@ -18,7 +18,7 @@ class HopRow(NamedTuple):
     verdict: str | None
     reason: str | None
     detail: str | None
-    is_linked: bool
+    hops: int | None  # from a linked URL, or None if it was never queued
     location_id: int | None
     has_fragment: bool
     sets_cookie: bool
@@ -33,7 +33,7 @@ class Redirects(RunTable):
 
     def hop(self, url_id: int) -> HopRow:
         (row,) = self._db.execute(
-            """SELECT url, status, verdict, reason, detail, hops = 0, location_id,
+            """SELECT url, status, verdict, reason, detail, hops, location_id,
                       location_fragment IS NOT NULL, sets_cookie, walked, chain, final_id,
                       final_has_fragment
                FROM urls LEFT JOIN results ON run_id = ? AND url_id = id WHERE id = ?""",

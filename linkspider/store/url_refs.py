@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import orjson
 
+from linkspider.core.identifiers import MASK
 from linkspider.core.lineage import Lineage
 from linkspider.core.verdicts import Outcome
 from linkspider.store import database
@@ -24,6 +25,30 @@ class UrlRefs(RunTable):
         for batch in _batches(urls):
             found.update(self._db.execute(query, (batch,)))
         return found
+
+    def has(self, url: str) -> bool:
+        return self._db.execute("SELECT 1 FROM urls WHERE url = ?", (url,)).fetchone() is not None
+
+    def source_of(self, url: str) -> str | None:
+        """Return the redirect or else the page that led to the URL, in the last run that knows."""
+        row = self._db.execute(
+            """SELECT (SELECT url FROM urls WHERE id = iif(r.indirect, (
+                           SELECT url_id FROM results INDEXED BY redirects
+                           WHERE run_id = r.run_id AND location_id = r.url_id), r.parent_id))
+               FROM urls u CROSS JOIN runs CROSS JOIN results r
+                 ON r.run_id = runs.id AND r.url_id = u.id
+               WHERE u.url = ? AND (r.indirect OR r.parent_id) ORDER BY runs.id DESC""",
+            (url,),
+        ).fetchone()
+        return row[0] if row else None
+
+    def masked_and_requested(self) -> list[str]:
+        rows = self._db.execute(
+            """SELECT url FROM results JOIN urls ON id = url_id
+               WHERE run_id = ? AND attempts AND instr(url, ?) ORDER BY depth, url""",
+            (self._run, MASK),
+        )
+        return [url for (url,) in rows]
 
     def intern(self, urls: list[str]) -> dict[str, int]:
         for batch in _batches(urls):

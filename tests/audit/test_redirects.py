@@ -32,6 +32,7 @@ def test_endless_chain_and_loops(serve, audit):
     result = audit(site.url)
     assert result.broken == dict.fromkeys(["/e", "/self", "/ping"], "redirect_loop")
     assert next(numbers) == 21
+    assert result.run["state"] == "complete"
 
 
 def test_pages_that_share_a_sign_in_hop_reach_their_own_ends(serve, elsewhere, audit):

@@ -68,6 +68,10 @@ def links(*hrefs):
     return "".join(f'<a href="{href}">to {n}</a>\n' for n, href in enumerate(hrefs))
 
 
+def anchors(*pairs):
+    return "".join(f'<a href="{href}">{text}</a>\n' for href, text in pairs)
+
+
 def redirect(location, status=302, cookie=None, delay=0):
     return Page(status=status, headers={"Location": location, "Set-Cookie": cookie}, delay=delay)
 

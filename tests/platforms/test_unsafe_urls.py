@@ -11,6 +11,12 @@ from linkspider.platforms import unsafe_urls
 
 SITE = "https://site.test"
 MD5 = "0f9c1a7be4d2483c9a55e6f70b1d8c23"
+RULES = (
+    unsafe_urls.state_changing,
+    unsafe_urls.self_acting,
+    unsafe_urls.destructive,
+    unsafe_urls.plainly_destructive,
+)
 
 TOKENS = f"""
 /manage/x.php?c=121&_wpnonce=73a033c486  /?x=1&amp;_wpnonce=ab  /a?_ajax_nonce=1f  /a?deleteNonce=9a8b7c6d5e
@@ -35,7 +41,9 @@ VERBS = """
 /delete-product/17/  /delete_blog_post/17  /Home/DeleteEmployee?id=17  /orders/17/cancel-order  /task-delete/17
 /remove-from-cart/17/  /a?deleteid=4  /post/my-title/delete/  /files.php?delete=report.pdf  /delete/my-title/
 /delete.php?file=report.pdf  /users/ann/ban  /index.php?page=delete&id=4  /mark-as-read/12/  /like/17
-/orders/17/mark_as_paid  /files/delete/report.pdf?token=9f8e7d6c5b
+/orders/17/mark_as_paid  /files/delete/report.pdf?token=9f8e7d6c5b  /lists/birthday/add/17/  /addresses/2/set-as-default
+/lists/k3v9x2/lines/1/move-to/b7q4m8/  /x.php?aktion=loeschen&id=4  /x.php?acci%C3%B3n=aprobar&id=4  /commandes/17/annuler
+/wpisy/17/usu%C5%84  /yorum/17/sil  /data/hapus/17  /%E5%88%A0%E9%99%A4/17  /post/17/%D1%83%D0%B4%D0%B0%D0%BB%D0%B8%D1%82%D1%8C
 """
 SELF_ACTING = f"""
 /shop/?add-to-cart=41  /cart/add?id=41  /cart/add/41  /add_to_basket/41  /index.php?route=checkout/cart/add&product_id=4
@@ -46,6 +54,25 @@ SELF_ACTING = f"""
 /cart.php?action=add&product_id=112  /cart?add=1&id_product=3  /checkout/cart/add/uenc/aHR0/product/17/
 /addproducttocart/catalog/12/1/1  /lists/?p=unsubscribe&uid={MD5}  /users/confirmation?confirmation_token={MD5}
 /unsubscribe/ann@b.test  /cart/change?line=1&quantity=0
+"""
+DESTRUCTIVE = """
+/tasks/17/delete  /delete/17  /delete-invoice/17  /orders/17/cancel  /a?action=delete&file=x.pdf  /a?delete=17
+/delete.php?file=report.pdf  /user/delete/id/3.html  /pedidos/17/cancelar  /x.php?aktion=loeschen&id=4  /deleteUser/17
+/a?action=approve&csrf_token=9f8e7d6c5b4a  /posts/publish?_wpnonce=73a033c486  /a?id=4&confirm=yes  /a/4?_method=delete
+"""
+OPEN_PAGES = """
+/tasks/17/publish  /logout  /Service.asmx?op=DeleteUser  /shop?remove=colour  /category/spam/2  /man/2/truncate
+/15/delete.html  /api/users/ann/delete  /news?id=4&_wpnonce=73a033c486  /a?action=unknown&id=4
+"""
+UNKNOWN_ACTIONS = """
+/photo.php?_action=delrate&photo_id=7  /album.php?_action=setcoverphoto&album_id=3  /a?action=banner&id=1  /a?cmd=7&id=1
+/items/17?do=frobnicate  /a?mode=sticky&t=2  /a?task=cart.checkout&id=3  /a?akcja=zrob&id=4  /a?action=addtolist&id=4
+/a?action=blacklist&id=4  /a?action=toggle_view&id=4  /a?action=retarget&id=4
+"""
+READING_ACTIONS = """
+/album.php?_action=display&album_id=3  /a?mode=viewprofile&u=2  /a?action=user_list&group=4  /?p=x.git;a=blob;h=0f9c1a7be4
+/a?action=history&oldid=4  /a?aktion=anzeigen&id=4  /a?do=showthread&t=4  /a?task=article.edit&id=4  /a?action=memberlist&g=1
+/person.php?_action=frobnicate&letter=a  /a?a=17&id=4  /a?utm_action=click&id=4  /a?travel_mode=bike&id=4  /a?action=&id=4
 """
 PAGES = f"""
 /  /blog/how-to-delete-an-account  /docs/api/delete.html  /docs/15/sql-delete.html  /docs/3/delete.html  /search?q=remove
@@ -63,6 +90,8 @@ PAGES = f"""
 /file.php?name=report.pdf&token={MD5}  /index.php?eID=dumpFile&f=12&token={MD5}  /docs/15/install/index.html
 /t/delete-account/1234  /t/csrf-token-mismatch/12345678  /?transaction=refund  /vote/2024-results  /docs/5/confirm
 /vote/?_hsenc=p2ANqtz-abc123DEF  /blog/17/add-to-cart-buttons  /sql/commands/delete  /delete-account  /cart?id=3
+/static/1589/js/catalog-add-to-cart.min.js  /kitchen/trash-recycling/12  /del-piero/1234  /cancel-culture/123  /2024/05/delete/
+/paint-remover/123  /flecken-entfernen/123  /wissen/123  /vote/2024/add/2025  /lists/add
 """
 
 
@@ -79,8 +108,27 @@ def test_link_that_acts_on_its_own(target):
 
 @pytest.mark.parametrize("target", PAGES.split())
 def test_honest_look_alike(target):
-    rules = (unsafe_urls.state_changing, unsafe_urls.self_acting, unsafe_urls.destructive)
-    assert [rule(SITE + target) for rule in rules] == [None] * 3
+    assert [rule(SITE + target) for rule in RULES] == [None] * len(RULES)
+
+
+@pytest.mark.parametrize("target", DESTRUCTIVE.split())
+def test_plainly_destructive_for_anyone(target):
+    assert unsafe_urls.plainly_destructive(SITE + target)
+
+
+@pytest.mark.parametrize("target", OPEN_PAGES.split())
+def test_not_plainly_destructive(target):
+    assert unsafe_urls.plainly_destructive(SITE + target) is None
+
+
+@pytest.mark.parametrize("target", UNKNOWN_ACTIONS.split())
+def test_action_beside_an_id_must_be_known_to_read(target):
+    assert unsafe_urls.unknown_action(SITE + target)
+
+
+@pytest.mark.parametrize("target", READING_ACTIONS.split())
+def test_action_that_reads_or_has_no_id(target):
+    assert unsafe_urls.unknown_action(SITE + target) is None
 
 
 def test_public_record_is_no_action_for_a_stranger():
@@ -117,7 +165,7 @@ PIECES = "/ ? & = ; . % %2F [ 17 2024 delete vote cart add admin token q action 
 def test_nothing_that_is_appended_hides_an_action_or_breaks_a_rule(pieces, number):
     tail = "".join(pieces)
     url = urls.parse(f"{SITE}/{tail}")
-    for rule in (unsafe_urls.state_changing, unsafe_urls.self_acting, unsafe_urls.destructive):
+    for rule in (*RULES, unsafe_urls.unknown_action):
         assert rule(url) != ""
     assert unsafe_urls.back_end(url, [url]) != ""
     assert unsafe_urls.state_changing(urls.parse(f"{SITE}/items/{number}/delete?x={tail}"))

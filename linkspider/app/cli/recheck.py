@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(parsed: argparse.Namespace) -> int:
     arguments = check.arguments_of(parsed)
-    names = [*arguments.pop("site", []), *arguments.pop("seed", [])]
+    names = [*arguments.pop("site", []), *arguments.get("seed", [])]
     if len(names) > 1:
         raise UsageError("recheck takes one site")
     chosen = {name: arguments[name][-1] if name in arguments else None for name in ("db", "config")}

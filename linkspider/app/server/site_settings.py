@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from linkspider.app.server.json_file import JsonFile
 from linkspider.core.errors import UsageError
+from linkspider.core.identifiers import MASK
+from linkspider.core.masks import Masks
 from linkspider.options import SPECS, loading, remote, seeds, site_names
 
 _NO_SEED = "seed: name the URL to start from"
@@ -77,10 +79,11 @@ class SiteSettings:
         typed: tuple[seeds.Seed, ...] = loading.parse_sealed("seed", options.get("seed")) or ()
         if not typed:
             raise UsageError(_NO_SEED)
-        options |= {"seed": " ".join(seed.url for seed in typed), "site": name}
+        options |= {"seed": " ".join(seed.url for seed in seeds.masked(typed)), "site": name}
         if any(seed.login for seed in typed) and "auth" not in needed:
             needed.append("auth")
         remote.load(options | {key: _STAND_INS[key] for key in needed})
+        needed += ["seed"] if MASK in options["seed"] else []
         kept = {
             key: value for key, value in options.items() if key != "site" and not SPECS[key].secret
         }
@@ -104,11 +107,15 @@ def defaults() -> dict[str, Any]:
 
 
 def _public(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Return what a client may see of a table. A seed may hold a password."""
+    """Return what a client may see of a table. A seed may hold a password or a token."""
     options = {name: value for name, value in table.items() if name in SPECS and _is_public(name)}
     options.pop("schedule", None)  # Only a site's own table can schedule it.
-    text = json.dumps(options, default=str)
+    text = re.sub(r'https?://[^\s"]+', _masked, json.dumps(options, default=str))
     return dict(json.loads(re.sub(r"[^\s\"/]*:[^\s\"/]*@", "", text)))
+
+
+def _masked(url: re.Match[str]) -> str:
+    return Masks().hide(url[0], is_seed=True)
 
 
 def _is_public(name: str) -> bool:

@@ -39,15 +39,16 @@ class SignInForm:
             raise SignInFailed(f"its page failed: {outcome.detail or outcome.reason}")
         if self.password_field and not page.asks_to_sign_in:
             return page.url  # The site takes us for signed in.
+        real_url = rules.masking.real(page.url)
         try:
-            form = forms.fill(page.url, page.text or "", dict(rules.options.login_fields))
+            form = forms.fill(real_url, page.text or "", dict(rules.options.login_fields))
         except ValueError as error:
             raise SignInFailed(str(error)) from None
         self.password_field = form.password_field
         if not any(seed in SignInPages([page.url]) for seed in rules.web_seeds):
             self.pages.add(page.url)
-        headers = (("Origin", urls.origin(page.url)), ("Referer", page.url), *form.headers)
-        target = form.url
+        headers = (("Origin", urls.origin(page.url)), ("Referer", real_url), *form.headers)
+        target = action = rules.masking.hide(form.url)
         for _ in range(3):
             self._check_receiver(target)
             step = SIGN_IN(target, once=True, headers=headers, body=form.body)
@@ -63,7 +64,7 @@ class SignInForm:
             raise SignInFailed(f"the site refused it: {outcome.detail or outcome.reason}")
         if result.asks_to_sign_in:
             raise SignInFailed("the site showed the form again; check login_fields")
-        return page.url if result.url == form.url else result.url
+        return page.url if result.url == action else result.url
 
     def _check_receiver(self, url: str) -> None:
         """Refuse to send the fields to another site, or from https to http."""

@@ -38,6 +38,7 @@ class Sitemaps:
         self._known: set[str] = set()
         self._failures: list[str] = []
         self._surplus = 0
+        self._typed = context.rules.masking.hide(context.options.sitemap)
         self._last_run = context.store.last_complete_run()
 
     def read(self) -> Flow[None]:
@@ -45,7 +46,7 @@ class Sitemaps:
         if not saved.working_seeds:
             return
         if options.sitemap not in ("auto", "off"):
-            self._add(options.sitemap)
+            self._add(self._typed)
         elif options.sitemap == "auto" and options.max_depth is None and not saved.sitemap_seed:
             roots = {(urls.origin(seed), scope.root(seed) or "/") for seed in saved.working_seeds}
             for origin, root in sorted(roots):
@@ -66,10 +67,8 @@ class Sitemaps:
         links = []
         for href, line in robots.sitemaps:
             if (url := urls.resolve(source, href)) and url.startswith(urls.WEB):
-                url, href = (
-                    self._rules.rewrite.apply(url.partition("#")[0]),
-                    urls.without_userinfo(href),
-                )
+                url = self._rules.identity(url.partition("#")[0])
+                href = self._rules.masking.hide_in_text(urls.without_userinfo(href))
                 links.append(Link(url, "", href, "robots[sitemap]", line, "", 0))
         if links:
             self._store_listing(source, Document(Format.ROBOTS, links))
@@ -95,7 +94,7 @@ class Sitemaps:
             if result.document.truncation:
                 self._failures.append(f"{shorten(url)} was read only in part")
             return
-        is_typed = url == self._context.options.sitemap
+        is_typed = url == self._typed
         if outcome.verdict in FAILED and not is_typed and not is_guess:
             # Whatever named it holds a dead link, and that is audited like any other.
             self._frontier.add([url], Lineage(UNLINKED))

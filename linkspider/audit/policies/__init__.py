@@ -11,6 +11,7 @@ from linkspider.audit.policies.generated_views import GeneratedViews
 from linkspider.audit.policies.host_health import HostHealth
 from linkspider.audit.policies.hsts import HstsUpgrade
 from linkspider.audit.policies.http_cache import ExternalCache, Revalidation
+from linkspider.audit.policies.lost_secrets import LostSecrets
 from linkspider.audit.policies.outages import Outages
 from linkspider.audit.policies.pacing import Pacing
 from linkspider.audit.policies.rendering import Rendering
@@ -26,6 +27,7 @@ from linkspider.audit.policies.unmarked_actions import UnmarkedActions
 POLICIES: tuple[type[RequestPolicy], ...] = (
     Safety,  # It is first, so that no other policy can let an action through.
     UnmarkedActions,  # It must see every answer, as other links may be waiting for it.
+    LostSecrets,
     Session,  # Nothing is learned from an answer that a lost session has spoiled.
     GeneratedViews,
     CredentialExpiry,

@@ -18,7 +18,9 @@ class ConnectionDetails(RequestPolicy):
     def after(self, job: Job, answer: Answer) -> None:
         result, saved = answer.result, self.saved
         if result.cookies:
-            (job.jar or self.context.cookies).accept(job.url, result.cookies)
+            (job.jar or self.context.cookies).accept(
+                self.rules.masking.real(job.url), result.cookies
+            )
             if self.rules.is_internal(job.host):
                 saved.has_cookies = True
         if result.address and job.host in self._seed_hosts and saved.private_seeds is not False:

@@ -55,5 +55,7 @@ class CredentialExpiry(RequestPolicy):
 
     def _accepted_us(self, seed: str) -> bool:
         store = self.context.store
-        url, status = redirect_chains.trace(store, store.urls.find([seed])[seed]).hops[-1]
+        if (url_id := store.urls.find([seed]).get(seed)) is None:
+            return False
+        url, status = redirect_chains.trace(store, url_id).hops[-1]
         return status is not None and status < 300 and not redirects.is_sign_in(url)

@@ -6,6 +6,7 @@ from linkspider.audit.context import Context
 from linkspider.audit.decisions import Accept, Resolve, Retry
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
+from linkspider.core.identifiers import MASK
 from linkspider.core.records import FetchRequest, FetchResult, KeepBody, ReadMode
 from linkspider.core.verdicts import OK, Outcome, Verdict
 from linkspider.extract.body_needs import looks_like_sitemap
@@ -75,7 +76,11 @@ class Revalidation(RequestPolicy):
 
 def _cached(context: Context, job: Job) -> CachedResult | None:
     """Return the link's last good result, if it was read whole and as we would read it now."""
-    cached = None if job.url_id is None else context.store.results.cached(job.url_id)
+    if job.url_id is None or MASK in job.url:  # Its secret may have changed.
+        return None
+    cached = context.store.results.cached(job.url_id)
+    if cached and MASK in (cached.location or ""):
+        return None
     if cached and not cached.truncation and cached.reader == context.rules.reader(job.url):
         return cached
     return None

@@ -8,7 +8,7 @@ from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import redirects, urls
 from linkspider.core.records import RequestKind
 from linkspider.core.verdicts import Outcome, Reason, skipped
-from linkspider.platforms import unsafe_urls
+from linkspider.platforms import page_links, unsafe_urls
 
 _ROOTS = 100  # A long list of seeds must not slow every request.
 
@@ -25,7 +25,9 @@ class Safety(RequestPolicy):
         typed = {seed.url for seed in options.seed if not seed.entry}
         self._typed_seeds = typed | {urls.strip_params(url, options.strip_params) for url in typed}
         self._roots = [*seeds[:_ROOTS], *filter(None, [options.login_url])]
-        self._seeded_back_ends = set(map(self._back_end, seeds if context.may_be_signed_in else ()))
+        self._seeded_back_ends = set(
+            map(self._back_end, seeds if context.options.may_sign_in else ())
+        )
         self._evidence = LinkEvidence(context)
         self._unreviewed = dict(context.store.actions.left_alone())  # ids, by URL
 
@@ -58,7 +60,7 @@ class Safety(RequestPolicy):
         is_ours = is_signed_in or self.rules.is_internal(urls.host(url))
         if is_ours and (mark := evidence.mark_of(url)):
             return mark
-        untitled = evidence.without_title(url)
+        untitled = page_links.without_title(self.rules.masking.real(url), evidence.title_in(url))
         if is_signed_in and unsafe_urls.is_sign_out_url(untitled):
             return SIGNS_OUT
         if url in evidence.scripts_and_stylesheets:

@@ -35,7 +35,7 @@ class Session(RequestPolicy):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._form = SignInForm(self.rules, self.options.login_url or "")
+        self._form = SignInForm(self.rules, self.rules.masking.hide(self.options.login_url or ""))
         self._statuses = set(SIGNED_OUT_STATUSES)
         self._canary: str | None = None
         self._useless_sign_ins: Counter[Symptom] = Counter()

@@ -7,6 +7,7 @@ import msgspec
 from linkspider.audit.decisions import Resolve
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
+from linkspider.core.identifiers import MASK
 from linkspider.core.records import FetchResult
 from linkspider.core.verdicts import PERMANENT, Verdict
 from linkspider.options import Options
@@ -39,7 +40,7 @@ class SharedAnswers(RequestPolicy):
         is_whole = result.document is None or result.document.truncation is None
         is_working = answer.outcome.verdict is Verdict.OK and not answer.is_accepted_error
         is_plain_redirect = result.location and (result.status in PERMANENT or not result.cookies)
-        if (is_working and is_whole) or is_plain_redirect:
+        if (is_working and is_whole) or (is_plain_redirect and MASK not in (result.location or "")):
             public = replace(result, cookies=[], resource=None, response=None)
             cache.put(job.url, terms, self.context.clock.time(), msgspec.msgpack.encode(public))
         else:
@@ -53,7 +54,7 @@ class SharedAnswers(RequestPolicy):
         has_credentials = options.host_rule(job.host).header or (
             options.has_credentials and context.cookies.pairs(job.url)
         )
-        if has_credentials or rules.is_named(job.host):
+        if has_credentials or MASK in job.url or rules.is_named(job.host):
             return None
         trust = f"{options.insecure} {options.ca_file} {rules.address_policy(job.host)}"
         return f"{rules.reader(job.url)} {trust}"

@@ -16,6 +16,7 @@ from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import parameters, redirects, retries, shapes, urls
 from linkspider.core.records import FetchRequest, FetchResult
 from linkspider.core.verdicts import TEMPORARY, Reason, skipped
+from linkspider.options import Options
 from linkspider.platforms.page_links import PageLinks
 
 _REMEMBERED_SHAPES = 20_000  # One that is forgotten only goes alone once more.
@@ -49,6 +50,10 @@ class UnmarkedActions(RequestPolicy):
         self._trials: LRUCache[str, Trial] = LRUCache(_REMEMBERED_SHAPES)
         self._alone: dict[str, Job] = {}  # by shape
 
+    @staticmethod
+    def is_enabled(options: Options) -> bool:
+        return options.may_sign_in
+
     def before(self, job: Job) -> Hold | Resolve | None:
         if (shape := self._shape_of(job)) is None:
             return None
@@ -62,6 +67,7 @@ class UnmarkedActions(RequestPolicy):
 
     def prepare(self, job: Job, request: FetchRequest) -> None:
         shape = self._shape_of(job) if job.is_link else None
+        self.saved.is_signed_in |= shape is not None
         if shape and not self._trials.setdefault(shape, Trial()).is_over:
             self._alone[shape] = job
 
@@ -74,7 +80,7 @@ class UnmarkedActions(RequestPolicy):
 
     def _shape_of(self, job: Job) -> str | None:
         """Return None for a request that the user has asked for, or that cannot be an action."""
-        is_ours = self.context.may_be_signed_in and not (job.is_signing_in or self.saved.is_seeding)
+        is_ours = not (job.is_signing_in or self.saved.is_seeding)
         return (
             shapes.of(job.own_url) if is_ours and self.context.is_signed_in(job.own_url) else None
         )

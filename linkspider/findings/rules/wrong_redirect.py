@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from linkspider.core import redirects
+from linkspider.core.masks import Masks
 from linkspider.core.verdicts import Verdict, status_line
 from linkspider.findings.rules.base import Candidate, Crawl, FindingRule
 from linkspider.store.finding_queries import Row
@@ -34,7 +35,7 @@ def why_wrong(row: Row, expected: str) -> str | None:
     if row.verdict not in (Verdict.OK, Verdict.BROKEN):
         return None
     places = [unquote(hop.url) for hop in hops]
-    ends_there = places[-1] == unquote(expected)
+    ends_there = places[-1] in (unquote(expected), unquote(Masks().hide(expected)))
     if ends_there and row.verdict == Verdict.OK:
         return None
     end = row.detail if row.verdict == Verdict.BROKEN else status_line(hops[-1].status or 0)

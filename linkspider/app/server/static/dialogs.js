@@ -26,7 +26,7 @@ export function confirmAction(title, content, verb, act, className = "primary") 
   dialog.showModal();
 }
 
-const HINTS = { auth: "user:password", cookie: "name=value", header: "Name: value", login_fields: "user=me,password=secret" };
+const HINTS = { seed: "https://example.com/?token=…", auth: "user:password", cookie: "name=value", header: "Name: value", login_fields: "user=me,password=secret" };
 export const secretField = (name, settings) => field(LABELS[name], name, { type: "password", autocomplete: "off", placeholder: HINTS[name] ?? "", ...settings });
 
 // Goes to the run that this starts, or to the one of that site which is already under way.

@@ -42,7 +42,7 @@ export function siteForm(defaults, site) {
     problem);
   element.classList.add("card", "start");
 
-  const saved = site ? { ...site.options, site: site.name, ...Object.fromEntries(site.secrets.map((name) => [name, KEPT])) } : {};
+  const saved = site ? { ...site.options, site: site.name, ...Object.fromEntries(site.secrets.filter((name) => name !== "seed").map((name) => [name, KEPT])) } : {};
   const asked = [saved.checks ?? defaults.checks].flat().join(",").split(/[, ]/);
   for (const input of element.querySelectorAll("[name]")) {
     if (input.name === "checks") input.checked = asked.includes(input.value) || asked.includes("all");

@@ -1,0 +1,94 @@
+"""Masks each result of a signed-in audit as it arrives, before anything else can see it."""
+
+from collections.abc import Callable, Iterator
+
+from linkspider.audit import set_cookie
+from linkspider.audit.jobs import Job
+from linkspider.core import masks, packing
+from linkspider.core.identifiers import is_long_token
+from linkspider.core.masks import Masks
+from linkspider.core.records import FetchResult, PackedDocument
+from linkspider.options import Options
+from linkspider.platforms import secret_names
+
+_FEW_KEYS = 20  # With more on a page, a link's text is searched only for that link's own.
+
+
+class Masking:
+    """Applies core/masks.py to an audit. With no credential, it leaves everything as it is."""
+
+    def __init__(self, options: Options, is_stored: Callable[[str], bool]) -> None:
+        self._is_on = options.may_sign_in
+        self._masks = Masks(_secrets_of(options), is_stored)
+        for seed in options.seed:
+            if seed.with_token:
+                self._masks.remember(seed.url, seed.with_token)
+
+    def hide(self, url: str) -> str:
+        return self._masks.hide(url) if self._is_on else url
+
+    def reveal(self, url: str) -> str | None:
+        """Return the URL to request, or None if no page has shown its secret to this process."""
+        return self._masks.reveal(url) if self._is_on else url
+
+    def real(self, url: str) -> str:
+        return self.reveal(url) or url
+
+    def hide_in_text(self, text: str) -> str:
+        return self._masks.hide_in_text(text) if self._is_on else text
+
+    def apply(self, job: Job, result: FetchResult) -> None:
+        if not self._is_on:
+            return
+        self._learn_sessions(job, result)
+        result.url, result.detail = job.url, result.detail and self.hide_in_text(result.detail)
+        if result.location:
+            url, mark, fragment = result.location.partition("#")
+            result.location = self.hide(url) + self.hide_in_text(mark + fragment)
+        if result.document:
+            self._mask_document(job.own_url, result, result.document)
+
+    def _learn_sessions(self, job: Job, result: FetchResult) -> None:
+        for cookie in filter(None, (set_cookie.parse(each, "/", 0) for each in result.cookies)):
+            # Other cookies hold the ids of records, such as the last that was viewed.
+            is_session = job.is_signing_in or secret_names.is_secret(cookie.name)
+            if is_session and is_long_token(cookie.value):
+                self._masks.set_session(cookie.name, cookie.value)
+
+    def _mask_document(self, page: str, result: FetchResult, packed: PackedDocument) -> None:
+        hidden = {url: self.hide(url) for url in packed.outlinks.targets}
+        changed = [url for url, to in hidden.items() if to != url]
+        document = packing.unpack(packed)
+        texts = [text for link in document.links for text in (link.href, link.text)]
+        whole = "\n".join([*texts, *(detail for _, detail in document.problems)])
+        if not changed and self._masks.hide_in_text(whole) == whole:
+            return
+        keys = [key for url in changed for key in masks.secrets_in(url)]
+        for link in document.links:
+            own = keys if len(keys) <= _FEW_KEYS else masks.secrets_in(link.url)
+            link.url = hidden[link.url]
+            link.href = self._masks.hide_in_text(link.href, own)
+            link.text = self._masks.hide_in_text(link.text, own)
+            link.fragment = link.fragment and self._masks.hide_in_text(f"#{link.fragment}")[1:]
+        document.problems = [(why, self.hide_in_text(text)) for why, text in document.problems]
+        result.document = packing.pack(page, document)
+        if changed:  # A 304 would not show the secrets again.
+            result.etag = result.last_modified = None
+
+
+def _secrets_of(options: Options) -> Iterator[str]:
+    """Yield the values that the user has given, and that a site might repeat in its links."""
+    headers = [*options.header, *(pair for rule in options.hosts.values() for pair in rule.header)]
+    # A header may hold several cookies, or a scheme before its token.
+    parts = [(name, part) for name, value in headers for part in value.replace(";", " ").split()]
+    named = [
+        *((cookie.name, cookie.value.strip('"')) for cookie in options.cookie),
+        *(
+            part.partition("=")[::2] if name.lower() == "cookie" else (name, part)
+            for name, part in parts
+        ),
+        *(pair for pair in options.login_fields if secret_names.is_secret(pair[0])),
+    ]
+    yield from (value for name, value in named if masks.is_secret_value(name, value))
+    for seed in options.seed:
+        yield from masks.secrets_in(seed.with_token or "", is_seed=True)
