@@ -42,7 +42,7 @@ NAMES_OF_PAGES = _words("spam truncate remover")
 # As the first word of a text, these are as likely to name something as to give an order.
 ALSO_NOUNS = _words(
     "del wipe rollback truncate trash spam like complete follow ban vote confirmation duplicate"
-    " flush decline promote remover mover"
+    " flush decline promote remover"
 )
 # These verbs change something for a signed-in user, on either side of an id.
 VERBS = (
@@ -55,7 +55,8 @@ VERBS = (
         " toggle subscribe follow unfollow unwatch unlike unstar unpin unflag unarchive unhide"
         " unprotect unassign promote demote reopen dismiss duplicate moveup movedown"
         " reorder enrol unenrol enroll unenroll impersonate masquerade loginas regenerate flush"
-        " resend markread unset uncheck untag unlink detach unmute unfriend",
+        " resend markread unset uncheck untag unlink detach unmute unfriend"
+        " rebuild reindex recalculate recount",
         *(each.changing for each in _OTHERS),
     )
 )
@@ -67,7 +68,8 @@ NOUN_VERBS = _words(
 )
 # In a path these show a form, but as the value of an action parameter they often submit one.
 SUBMITTING_VERBS = _words(
-    "add create insert save set update submit rename import switch collapse expand"
+    "add create insert save set update submit rename import switch collapse expand sort take"
+    " claim repair optimize generate execute kill apply convert"
 )
 # A link's text is an order if it begins with one of these, or in some languages ends with one.
 PLAIN_ORDERS = VERBS - ALSO_NOUNS
@@ -79,18 +81,18 @@ FINAL_VERBS = _words(
     )
 )
 # These begin an order only before a particle or a usual object: "Move to", "Close ticket".
-AMBIGUOUS_ORDERS = ALSO_NOUNS | NOUN_VERBS | _words("save switch turn assign take")
-ORDER_PARTICLES = _words("as to up down this all on off default primary it a para")
+AMBIGUOUS_ORDERS = ALSO_NOUNS | NOUN_VERBS | _words("save switch turn take claim")
+ORDER_PARTICLES = _words("as to up down this all on off default primary it")
 # These are orders on their own too.
 BARE_ORDERS = _words(
     "like follow ban vote duplicate promote decline rollback remover lock pin hide resolve clone"
-    " reset flag block retry restart bump star favorite favourite bookmark refund"
+    " reset flag block retry restart bump star favorite favourite bookmark refund take claim"
 )
 
 # An action parameter only reads if its value has one of these verbs, which may be run together
 # with its object.
 READING_VERBS = _words(
-    "view show display list get read browse search find lookup query filter sort print preview"
+    "view show display list get read browse search find lookup query filter print preview"
     " download export render open see compare diff edit track",
     *(each.reading for each in _OTHERS),
 )
@@ -105,11 +107,18 @@ READING_NOUNS = _words(
     " summary overview report stats statistics status results result map calendar event day week"
     " month year tree blob plain commit commitdiff shortlog blame tags heads grid table full"
     " compact simple advanced threaded linear flat comments comment reply quote form new settings"
-    " preferences credits backlink media sitemap all my by of"
+    " preferences credits backlink media sitemap all my by of amp embed fullscreen inline lightbox"
+    " modal popup mobile noredirect share"
 )
 
 # The values of an action parameter are often run together, as in WordPress's "approvecomment".
-COMPOUND_STARTS = (*(verb for verb in sorted(VERBS) if len(verb) > 3), "mark", "reset", "save")
+COMPOUND_STARTS = (
+    *(verb for verb in sorted(VERBS) if len(verb) > 3),
+    "mark",
+    "reset",
+    "save",
+    "sort",
+)
 COMPOUND_ENDS = ("delete", "remove", "undo", "restore", "draftdel")
 # With one of these endings a verb describes a list or a page: "deleted", "followers".
 INFLECTIONS = r"(?:e?d|l?ed|e?s|e?rs?|ing|ions?|l?ations?|als?|ments?|a?ble|ance|up)"
@@ -182,6 +191,8 @@ WRITING_PAGES = {
     r"/post\.php\?(?:.*&)?action=edit(?:&|$)": "opening this editor locks the post",  # WordPress
     r"/wp-admin/(?:index\.php)?\?welcome=": "it hides the welcome panel",  # WordPress
     r"[?&]do=edit(?:&|$)": "opening this editor locks the page",  # DokuWiki
+    r"/(?:notifications?|inbox|pms?|private[-_]?messages?|(?:my|me|accounts?|users?)/messages?)"
+    r"/(?:(?:view|read|show)/)?\d+/?(?:$|\?)": "opening it marks it as read",
 }
 
 BACK_ENDS = _words("wp-admin admin administrator")

@@ -21,6 +21,7 @@ _MAY_ACT_ALONE = re.compile("cart|basket|bag|wish|buy|unsub|opt.?out|confirm|vot
 _TOKEN_NAME = re.compile("|".join(known.TOKEN_NAMES), re.IGNORECASE)
 _INFLECTION = re.compile(known.INFLECTIONS)
 _SIGN_OUT_URL = re.compile(known.SIGN_OUT_URL)
+_FLAG = re.compile(r"(?:^|(?<=[&;]))[a-z_-]{3,}(?=$|[&;])")  # as in /tickets/4/?take
 _DESTRUCTIVE_STARTS = tuple(known.DESTRUCTIVE_VERBS)
 _ANY_VERB = known.VERBS | known.NOUN_VERBS | known.SUBMITTING_VERBS
 _ACTION_PARAMETERS = known.ACTION_PARAMETERS | known.VAGUE_ACTION_PARAMETERS
@@ -100,17 +101,12 @@ def unknown_action(url: str) -> str | None:
     """Return the action that the URL asks for on a record, unless that is known only to read."""
     if "?" not in url or not (target := Target(url)).has_id:
         return None
+    flags = _FLAG.findall(url.partition("?")[2])
     for name, value in target.parameters:
-        last, words = _last_word(name), words_of(value)
-        is_vague = last in known.VAGUE_ACTION_PARAMETERS and words_of(name) == [last]
-        if last in known.ACTION_PARAMETERS and not name.startswith("utm_"):
-            is_action = bool(words) or (value.isdigit() and name.lower() not in ("op", "task"))
-        else:
-            is_action = is_vague and len(value) > 2 and not is_id(value)
-        if is_action and not _only_reads(words):
-            return (
-                f"its action, {name}={shorten(value, 40)}, is not known to be one that only reads"
-            )
+        is_flag = name in flags and not looks_random(name)
+        if (is_flag or _says_what_to_do(name, value)) and not _only_reads(words_of(value or name)):
+            action = shorten(f"{name}={value}".rstrip("="), 60)
+            return f"its action, {action}, is not known to be one that only reads"
     return None
 
 
@@ -143,12 +139,24 @@ def _may_be_destructive(segment: str) -> bool:
     return any(word.startswith(_DESTRUCTIVE_STARTS) for word in words_of(unquote(segment)))
 
 
+def _says_what_to_do(name: str, value: str) -> bool:
+    last = _last_word(name)
+    if last in known.ACTION_PARAMETERS and not name.startswith("utm_"):
+        # A number after these two is more often the id of a task, or of a thread's first post.
+        return bool(words_of(value)) or (value.isdigit() and name.lower() not in ("op", "task"))
+    if words_of(name) == [last] and last in known.VAGUE_ACTION_PARAMETERS:
+        return len(value) > 2 and not is_id(value)
+    return False
+
+
 def _only_reads(words: list[str]) -> bool:
     """Return whether an action's name is one for reading, as "viewtopic" and "user_list" are."""
     if not words:
         return False
     nouns = [word for word in words if word not in known.READING_VERBS]
-    if words[0] in known.READING_VERBS or set(nouns) <= known.READING_NOUNS:
+    if words[0] in known.READING_VERBS or words[-1] in ("edit", "view", "show"):
+        return True
+    if set(nouns) <= known.READING_NOUNS:
         return True
     return any(
         words[0].startswith(verb) or words[0].removesuffix(verb) in known.READING_NOUNS

@@ -142,7 +142,9 @@ def test_no_output_of_the_commands_has_it(serve, audit, webhook):
     site = serve({f"/?token={KEY}": links(f"/a?key={OTHER}"), f"/a?key={OTHER}": links("/gone")})
     seed, reports = f"{site.url}/?token={KEY}", "r.html,r.csv,r.sarif,r.graphml"
     results = [audit(seed, db=None, report=reports, notify=webhook.url, extra=["-vv"])]
-    results.append(audit(seed, settings={"LOG_LEVEL": "DEBUG"}, extra=["-O", audit.folder / "items.jsonl"]))
+    results.append(
+        audit(seed, settings={"LOG_LEVEL": "DEBUG"}, extra=["-O", audit.folder / "items.jsonl"])
+    )
     refused = audit.command("linkspider", "recheck")
     assert "needs seed again" in refused.err
     site.pages["/gone"] = ""
@@ -169,7 +171,9 @@ def test_server_saves_no_token_and_asks_for_it(serve, audit, dashboard):
     assert client.post("/api/sites/kit/runs", json={}).status_code == 422
     assert client.post("/api/sites/kit/runs", json={"seed": seed}).status_code == 201
     site.wait_for(1)
-    assert KEY not in client.get("/api/settings").text + (audit.folder / "home/sites.json").read_text()
+    assert (
+        KEY not in client.get("/api/settings").text + (audit.folder / "home/sites.json").read_text()
+    )
 
 
 PIECES = ["/", "?", "&", "=", ";", "key", "token", "feed", "a", "***", "%3D", KEY, OTHER]

@@ -51,6 +51,25 @@ def test_ways_of_sending_us_back(simulate, answer, most):
     assert len(sent(simulate.site)) == most
 
 
+@pytest.mark.parametrize(("shape", "most"), [("/r/{}/?with=1", 1), ("/r/{}/with/", 3)])
+def test_action_that_leads_to_its_own_record(simulate, shape, most):
+    acts = {shape.format(n): redirect(f"/r/{n}/") for n in range(12)}
+    simulate.site.pages = {"/": links(*acts), **acts}
+    assert simulate(**SIGNED_IN).note_counts["action_sent"] == most
+    assert len(sent(simulate.site, "with")) == most
+
+
+@pytest.mark.parametrize("shape", ["/?page={}", "/page/{}/"])
+def test_first_page_of_a_list_that_drops_its_number(simulate, shape):
+    pages = {shape.format(n): links(f"/gone{n}") for n in (2, 3)}
+    simulate.site.pages = {
+        "/": links(shape.format(1), *pages),
+        shape.format(1): redirect("/"),
+        **pages,
+    }
+    assert list(simulate(**SIGNED_IN).broken) == ["/gone2", "/gone3"]
+
+
 def test_names_in_place_of_ids(simulate):
     simulate.site.pages = shop(redirect, "/u/{}/with/", NAMES)
     simulate(per_host=1, **SIGNED_IN)

@@ -43,6 +43,7 @@ VERBS = """
 /delete.php?file=report.pdf  /users/ann/ban  /index.php?page=delete&id=4  /mark-as-read/12/  /like/17
 /orders/17/mark_as_paid  /files/delete/report.pdf?token=9f8e7d6c5b  /lists/birthday/add/17/  /addresses/2/set-as-default
 /lists/k3v9x2/lines/1/move-to/b7q4m8/  /x.php?aktion=loeschen&id=4  /x.php?acci%C3%B3n=aprobar&id=4  /commandes/17/annuler
+/a?action=toggle_view&id=4  /a?action=rebuild_cache  /accounts/notifications/1/  /my/messages/view/4
 /wpisy/17/usu%C5%84  /yorum/17/sil  /data/hapus/17  /%E5%88%A0%E9%99%A4/17  /post/17/%D1%83%D0%B4%D0%B0%D0%BB%D0%B8%D1%82%D1%8C
 """
 SELF_ACTING = f"""
@@ -67,12 +68,13 @@ OPEN_PAGES = """
 UNKNOWN_ACTIONS = """
 /photo.php?_action=delrate&photo_id=7  /album.php?_action=setcoverphoto&album_id=3  /a?action=banner&id=1  /a?cmd=7&id=1
 /items/17?do=frobnicate  /a?mode=sticky&t=2  /a?task=cart.checkout&id=3  /a?akcja=zrob&id=4  /a?action=addtolist&id=4
-/a?action=blacklist&id=4  /a?action=toggle_view&id=4  /a?action=retarget&id=4
+/a?action=blacklist&id=4  /tickets/4/?take  /a?action=retarget&id=4
 """
 READING_ACTIONS = """
 /album.php?_action=display&album_id=3  /a?mode=viewprofile&u=2  /a?action=user_list&group=4  /?p=x.git;a=blob;h=0f9c1a7be4
 /a?action=history&oldid=4  /a?aktion=anzeigen&id=4  /a?do=showthread&t=4  /a?task=article.edit&id=4  /a?action=memberlist&g=1
-/person.php?_action=frobnicate&letter=a  /a?a=17&id=4  /a?utm_action=click&id=4  /a?travel_mode=bike&id=4  /a?action=&id=4
+/person.php?_action=frobnicate&letter=a  /a?a=17&id=4  /a?utm_action=click&id=4  /a?travel_mode=bike&id=4
+/a?action=graph_edit&id=4  /news/17?amp  /news/17?colour=  /list?open  /a?action=&id=4
 """
 PAGES = f"""
 /  /blog/how-to-delete-an-account  /docs/api/delete.html  /docs/15/sql-delete.html  /docs/3/delete.html  /search?q=remove
@@ -91,7 +93,7 @@ PAGES = f"""
 /t/delete-account/1234  /t/csrf-token-mismatch/12345678  /?transaction=refund  /vote/2024-results  /docs/5/confirm
 /vote/?_hsenc=p2ANqtz-abc123DEF  /blog/17/add-to-cart-buttons  /sql/commands/delete  /delete-account  /cart?id=3
 /static/1589/js/catalog-add-to-cart.min.js  /kitchen/trash-recycling/12  /del-piero/1234  /cancel-culture/123  /2024/05/delete/
-/paint-remover/123  /flecken-entfernen/123  /wissen/123  /vote/2024/add/2025  /lists/add
+/paint-remover/123  /flecken-entfernen/123  /wissen/123  /vote/2024/add/2025  /lists/add  /accounts/notifications/inbox/  /list/message/4
 """
 
 

@@ -4,6 +4,7 @@ Signed in, the first link of each shape goes alone. A page answers with itself, 
 its visitor back. If this one does that, the rest of its shape is left, in later runs too.
 """
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -21,6 +22,7 @@ from linkspider.platforms.page_links import PageLinks
 
 _REMEMBERED_SHAPES = 20_000  # One that is forgotten only goes alone once more.
 _MOST_SUSPECTS = 3
+_FIRST_PAGE = re.compile(r"/page[/-]?[01]/?$")
 
 
 class Sign(Enum):
@@ -100,7 +102,8 @@ class UnmarkedActions(RequestPolicy):
         if sign is not Sign.NONE and self._has_pages(shape):
             trial.has_pages, sign = True, Sign.NONE  # It is a page that has gone.
         if sign is Sign.NONE or self.rules.matches("allow_unsafe", job.url):
-            trial.is_over = True
+            # A redirect to somewhere new proves nothing either way.
+            trial.is_over |= trial.has_pages or result.status not in TEMPORARY
             return
         trial.suspects.append(
             FetchResult(0, job.own_url, location=result.location, cookies=result.cookies)
@@ -109,7 +112,7 @@ class UnmarkedActions(RequestPolicy):
             return
         if sign is Sign.CLEAR or _are_alike(trial.suspects):
             self._leave(shape, [each.url for each in trial.suspects])
-        trial.is_over, trial.suspects = True, []
+        trial.suspects = []
 
     def _sign(self, job: Job, result: FetchResult) -> Sign:
         assert job.url_id is not None
@@ -121,8 +124,12 @@ class UnmarkedActions(RequestPolicy):
         is_permalink = bool(result.location.partition("#")[2]) and not result.cookies
         if is_permalink or not urls.is_web(target) or self._is_for_any_url(target, job.own_url):
             return Sign.NONE
+        if _is_first_page_of(job.own_url, target):
+            return Sign.NONE
         referral = self._store.pages.referral(job.url_id)
         page = referral.page if _is_same_page(target, referral.page) else target
+        if page != referral.page and _is_record_of(job.own_url, target):
+            return Sign.CLEAR if result.cookies or "?" in job.own_url else Sign.SOME
         if (content_id := self._store.evidence.content_at(page)) is None:
             return Sign.NONE
         links = self._store.contents.links(content_id)
@@ -156,8 +163,30 @@ class UnmarkedActions(RequestPolicy):
 
 
 def _are_alike(suspects: list[FetchResult]) -> bool:
-    """Return whether they all led to one page, or all left a message, which short links do not."""
-    return len({each.location for each in suspects}) == 1 or all(each.cookies for each in suspects)
+    """Return whether they led to one page, left a message or led to their own records.
+
+    Short links do none of these.
+    """
+    return (
+        len({each.location for each in suspects}) == 1
+        or all(each.cookies for each in suspects)
+        or all(_is_record_of(each.url, each.location or "") for each in suspects)
+    )
+
+
+def _is_first_page_of(url: str, target: str) -> bool:
+    """Return whether a list has only dropped its page number, or a link its campaign's name."""
+    if url.partition("?")[0] != target.partition("?")[0]:
+        return _FIRST_PAGE.sub("", url) == target.removesuffix("/")
+    dropped = set(parameters.of(url)) - set(parameters.of(target))
+    idle = (parameters.is_page_number(*each) or each[0].startswith("utm_") for each in dropped)
+    return bool(dropped) and all(idle)
+
+
+def _is_record_of(url: str, target: str) -> bool:
+    """Return whether the URL is that of a record with more added, as /tickets/4/?take is."""
+    is_longer = url.startswith((f"{target}?", f"{target}&", target.removesuffix("/") + "/"))
+    return is_longer and shapes.ANY in shapes.of(target)
 
 
 def _is_same_page(url: str, page: str) -> bool:
