@@ -99,7 +99,7 @@ class Audit:
                 self.store.urls.forget_all()  # The seeds decide the scope together.
             elif options.has_credentials:
                 self.store.results.reread_unmarked_pages()
-            self.masking = Masking(options, self.store.urls.has)
+            self.masking = Masking(options, self.run.saved, self.store.urls.has)
             self._rules = UrlRules(
                 options, self.run.saved, self.fetch_settings, self.local, self.masking, spider_rules
             )

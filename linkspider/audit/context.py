@@ -50,9 +50,7 @@ class Context:
         host = urls.host(url)
         if self.options.host_rule(host).header:
             return True
-        has_session = self._has_credentials or (
-            self.options.has_magic_seed and self.saved.has_cookies
-        )
+        has_session = self._has_credentials or self.saved.has_seed_session
         return has_session and (
             self.rules.is_internal(host)
             or self.rules.is_named(host)

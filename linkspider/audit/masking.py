@@ -8,6 +8,7 @@ from linkspider.core import masks, packing
 from linkspider.core.identifiers import is_long_token
 from linkspider.core.masks import Masks
 from linkspider.core.records import FetchResult, PackedDocument
+from linkspider.core.run_state import RunState
 from linkspider.options import Options
 from linkspider.platforms import secret_names
 
@@ -17,12 +18,16 @@ _FEW_KEYS = 20  # With more on a page, a link's text is searched only for that l
 class Masking:
     """Applies core/masks.py to an audit. With no credential, it leaves everything as it is."""
 
-    def __init__(self, options: Options, is_stored: Callable[[str], bool]) -> None:
-        self._is_on = options.may_sign_in
+    def __init__(self, options: Options, saved: RunState, is_stored: Callable[[str], bool]) -> None:
+        self._has_credentials, self._saved = options.has_credentials, saved
         self._masks = Masks(_secrets_of(options), is_stored)
         for seed in options.seed:
             if seed.with_token:
                 self._masks.remember(seed.url, seed.with_token)
+
+    @property
+    def _is_on(self) -> bool:
+        return self._has_credentials or self._saved.has_seed_session
 
     def hide(self, url: str) -> str:
         return self._masks.hide(url) if self._is_on else url

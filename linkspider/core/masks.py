@@ -109,7 +109,7 @@ def _spans(text: str, is_seed: bool = False) -> Iterator[Span]:
             yield found.span()
     for found in _LONG_NAME.finditer(text):
         is_key = is_feed or found[1].lower() in secret_names.TOKEN_FOLDERS
-        if is_key and is_long_token(found[2]):
+        if is_key and is_long_token(found[2]) and not found[2].isdigit():
             yield found.span(2)
 
 

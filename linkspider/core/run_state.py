@@ -114,6 +114,7 @@ class RunState(msgspec.Struct, omit_defaults=True):
     hsts: dict[str, Hsts] = {}  # of the site's own hosts
     platform: str | None = None
     has_cookies: bool = False
+    has_seed_session: bool = False  # A seed's path turned out to be a token that signs in.
     is_signed_in: bool = False  # A link has been requested with a credential or a session.
     has_sign_out_link: bool = False
     credentials_refused: bool = msgspec.field(default=False, name="turned_away")

@@ -353,14 +353,11 @@ class Options:
         return bool(self.credentials()) or any(rule.header for rule in self.hosts.values())
 
     @cached_property
-    def has_magic_seed(self) -> bool:
-        """Whether a seed's path has a long random part, for which the site may open a session."""
-        paths = (seed.url.split("/")[3:] for seed in self.own_seeds if seed.url.startswith("http"))
-        return any(is_long_token(name.partition("?")[0]) for path in paths for name in path)
-
-    @property
     def may_sign_in(self) -> bool:
-        return self.has_credentials or self.has_magic_seed
+        """Whether there is a credential, or a seed whose path may hold a token."""
+        paths = (seed.url.split("/")[3:] for seed in self.own_seeds if seed.url.startswith("http"))
+        names = (name.partition("?")[0] for path in paths for name in path)
+        return self.has_credentials or any(map(is_long_token, names))
 
     def shown(self) -> dict[str, Any]:
         """Return the options as JSON values, with the secrets masked, and a list by its name."""

@@ -21,8 +21,8 @@ class Language(NamedTuple):
 
 LANGUAGES = {
     "German": Language(
-        "löschen loeschen lösche loesche entfernen leeren deaktivieren widerrufen",
-        "stornieren kündigen kuendigen",
+        "löschen loeschen lösche loesche entfernen leeren deaktivieren",
+        "widerrufen stornieren kündigen kuendigen",
         "aktivieren freigeben freischalten veröffentlichen veroeffentlichen genehmigen ablehnen"
         " bestätigen bestaetigen sperren entsperren verschieben markieren zurücksetzen"
         " zuruecksetzen abbestellen archivieren wiederherstellen festlegen duplizieren abstimmen",

@@ -42,7 +42,7 @@ NAMES_OF_PAGES = _words("spam truncate remover")
 # As the first word of a text, these are as likely to name something as to give an order.
 ALSO_NOUNS = _words(
     "del wipe rollback truncate trash spam like complete follow ban vote confirmation duplicate"
-    " flush decline promote remover"
+    " flush decline promote remover subscribe"
 )
 # These verbs change something for a signed-in user, on either side of an id.
 VERBS = (
@@ -97,6 +97,7 @@ READING_VERBS = _words(
     *(each.reading for each in _OTHERS),
 )
 JOINED_READING_VERBS = _words("view show display list search browse print download get detail")
+READING_ENDS = _words("edit view show pdf epub mobi csv")
 # Or it may name what is shown, in nothing but these words.
 READING_NOUNS = _words(
     "index home main default page pages article articles post posts item items entry topic thread"
@@ -108,7 +109,7 @@ READING_NOUNS = _words(
     " month year tree blob plain commit commitdiff shortlog blame tags heads grid table full"
     " compact simple advanced threaded linear flat comments comment reply quote form new settings"
     " preferences credits backlink media sitemap all my by of amp embed fullscreen inline lightbox"
-    " modal popup mobile noredirect share"
+    " modal popup mobile noredirect share login signin signup register cal"
 )
 
 # The values of an action parameter are often run together, as in WordPress's "approvecomment".
@@ -127,7 +128,7 @@ INFLECTIONS = r"(?:e?d|l?ed|e?s|e?rs?|ing|ions?|l?ations?|als?|ments?|a?ble|ance
 OBJECTS = _words(
     "id all as read unread up down item items entry record user member account post comment"
     " message topic thread page file image photo attachment status email cache default primary to"
-    " this ticket task order issue address cart basket list"
+    " this my ticket task order issue address cart basket list"
 )
 # A name after one of these, or after a plural, is an id: /users/ann/delete.
 COLLECTIONS = _words("user member group project item product post article page category")
@@ -152,6 +153,7 @@ VAGUE_ACTION_PARAMETERS = _words("a mode func function method sa what ajax")
 PAGE_PARAMETERS = _words("page p view")
 # In Drupal, Yii and OpenCart, these parameters hold a path within the application.
 ROUTE_PARAMETERS = _words("q r route")
+ID_NAMES = _words("id ids uid uuid token key")
 # The number or code in these parameters names no record.
 NOT_ID_PARAMETERS = _words(
     "page paged pg offset limit start step year month v ver version lang hl ref"
@@ -205,6 +207,6 @@ _OUT = "|".join(
 # Both patterns are for a text that has been folded.
 SIGN_OUT_URL = (
     rf"(?:[/=?&]|[/=:](?:wp|user|account|auth|session|customer|do)[-_.]?)(?:{_OUT})"
-    r"(?:\.\w+)?/?(?:$|[?&;=])|/logout/\w+/?$|/sessions?/(?:destroy|end)\b(?!-)"
+    r"(?:\.\w+)?/?(?:$|[?&;]|=(?!/))|/logout/\w+/?$|/sessions?/(?:destroy|end)\b(?!-)"
 )
 SIGN_OUT_TEXT = rf"\W*(?:{_OUT})(?: \(.*\))?\W*"

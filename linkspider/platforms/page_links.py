@@ -12,7 +12,7 @@ from linkspider.core.identifiers import is_id
 from linkspider.core.records import EMBEDDED, Link
 from linkspider.core.wording import fold
 from linkspider.platforms import action_words as known
-from linkspider.platforms import link_texts
+from linkspider.platforms import link_texts, secret_names
 from linkspider.platforms.url_parts import Target, extension_of, words_of
 
 _FEWEST_TITLES = 2  # beside each link that is in question
@@ -68,11 +68,14 @@ class PageLinks:
             return False  # The text only repeats the URL, which has rules of its own.
         destroys = verb in known.DESTRUCTIVE_VERBS - known.ALSO_NOUNS - known.CANCELLING_VERBS
         is_of_all = verb in known.CLEARING_VERBS and not known.WHOLES.isdisjoint(words)
-        if not (destroys or is_of_all or target.has_id):
+        is_formula = set(words) <= {verb, *known.OBJECTS, *known.WHOLES}
+        if not (target.has_id or is_of_all or (destroys and (is_formula or target.parameters))):
             return False  # It has nothing to act on.
+        if (target.is_download or secret_names.FEED.search(link.url)) and not destroys:
+            return False  # It says "Save as PDF", or the like.
         if not destroys and link.url in self._named:
             return False  # A product's title and its button may well lead to one page.
-        if set(words) <= {verb, *known.OBJECTS}:
+        if is_formula:
             return True
         is_article = len(words_of("".join(target.segments[-1:]))) >= _WORDS_OF_A_SLUG
         return not (is_article and "-" in target.segments[-1]) and not self.is_among_titles(link)

@@ -21,7 +21,7 @@ _MAY_ACT_ALONE = re.compile("cart|basket|bag|wish|buy|unsub|opt.?out|confirm|vot
 _TOKEN_NAME = re.compile("|".join(known.TOKEN_NAMES), re.IGNORECASE)
 _INFLECTION = re.compile(known.INFLECTIONS)
 _SIGN_OUT_URL = re.compile(known.SIGN_OUT_URL)
-_FLAG = re.compile(r"(?:^|(?<=[&;]))[a-z_-]{3,}(?=$|[&;])")  # as in /tickets/4/?take
+_FLAG = re.compile(r"[a-z_-]{3,}")  # as in /tickets/4/?take
 _DESTRUCTIVE_STARTS = tuple(known.DESTRUCTIVE_VERBS)
 _ANY_VERB = known.VERBS | known.NOUN_VERBS | known.SUBMITTING_VERBS
 _ACTION_PARAMETERS = known.ACTION_PARAMETERS | known.VAGUE_ACTION_PARAMETERS
@@ -99,11 +99,12 @@ def state_changing(url: str) -> str | None:
 
 def unknown_action(url: str) -> str | None:
     """Return the action that the URL asks for on a record, unless that is known only to read."""
-    if "?" not in url or not (target := Target(url)).has_id:
+    if "?" not in url or "utm_" in url:  # A campaign's link is made for anyone to follow.
         return None
-    flags = _FLAG.findall(url.partition("?")[2])
+    if not (target := Target(url)).has_id or target.is_download:
+        return None
+    is_flag = _FLAG.fullmatch(url.partition("?")[2]) is not None
     for name, value in target.parameters:
-        is_flag = name in flags and not looks_random(name)
         if (is_flag or _says_what_to_do(name, value)) and not _only_reads(words_of(value or name)):
             action = shorten(f"{name}={value}".rstrip("="), 60)
             return f"its action, {action}, is not known to be one that only reads"
@@ -141,7 +142,7 @@ def _may_be_destructive(segment: str) -> bool:
 
 def _says_what_to_do(name: str, value: str) -> bool:
     last = _last_word(name)
-    if last in known.ACTION_PARAMETERS and not name.startswith("utm_"):
+    if last in known.ACTION_PARAMETERS:
         # A number after these two is more often the id of a task, or of a thread's first post.
         return bool(words_of(value)) or (value.isdigit() and name.lower() not in ("op", "task"))
     if words_of(name) == [last] and last in known.VAGUE_ACTION_PARAMETERS:
@@ -154,7 +155,7 @@ def _only_reads(words: list[str]) -> bool:
     if not words:
         return False
     nouns = [word for word in words if word not in known.READING_VERBS]
-    if words[0] in known.READING_VERBS or words[-1] in ("edit", "view", "show"):
+    if words[0] in known.READING_VERBS or words[-1] in known.READING_ENDS:
         return True
     if set(nouns) <= known.READING_NOUNS:
         return True

@@ -39,9 +39,12 @@ class Target:
 
     @cached_property
     def has_id(self) -> bool:
-        """Return whether the URL names a record, in its query or in a path that is no date."""
+        """Return whether the URL surely names a record. A date does not, nor a tracking code."""
         undated = _DATE.sub("", "/".join(self.segments)).split("/")
-        return self.has_id_parameter or any(map(is_record_id, undated))
+        return any(is_record_id(name) and "." not in name for name in undated) or any(
+            _is_id_parameter(name, value) and (value.isdigit() or "@" in value or _is_id_name(name))
+            for name, value in self.parameters
+        )
 
     @cached_property
     def has_token(self) -> bool:
@@ -68,10 +71,15 @@ class Target:
 
 def _is_id_parameter(name: str, value: str) -> bool:
     lowered = name.lower()
-    if lowered in known.NOT_ID_PARAMETERS or lowered.startswith(("utm_", "mc_")):
+    if lowered in known.NOT_ID_PARAMETERS or lowered.startswith(("utm_", "mc_", "wt.")):
         return False
-    is_named_so = words_of(name)[-1:] in (["id"], ["ids"], ["token"], ["key"]) or lowered == "uid"
-    return bool(value) and (is_named_so or (is_id(value) and not name.startswith("_")))
+    is_code = is_id(value) and not name.startswith("_") and not value.startswith("/")
+    return bool(value) and (_is_id_name(name) or is_code)
+
+
+def _is_id_name(name: str) -> bool:
+    words = words_of(name)
+    return not {*words[:1], *words[-1:]}.isdisjoint(known.ID_NAMES)
 
 
 def ends_in_date(segments: list[str]) -> bool:

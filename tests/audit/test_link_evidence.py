@@ -53,7 +53,7 @@ def test_session_that_a_seed_opens_is_a_credential(simulate, seed):
 
 def test_random_seed_that_opens_no_session_is_no_credential(simulate):
     seed = "/commit/0f9c1a7be4d2483c9a55e6f70b1d8c23"
-    simulate.site.pages = {seed: links("/logout")}
+    simulate.site.pages = {seed: Page(links("/logout"), headers={"Set-Cookie": "visit=1"})}
     assert left_alone(simulate, "", seed=SITE + seed) == set()
 
 
@@ -92,6 +92,9 @@ def test_text_that_gives_an_order(simulate, href, text):
         ("/b/4", "Delete it or keep it?"),
         ("/newsletter", "Subscribe"),
         ("/users/", "Cancel"),
+        ("/premium", "Remove ads"),
+        ("/4/paper.pdf", "Save as PDF"),
+        ("/offer?src=qry542x", "Subscribe"),
         ("/guide/4.html", "Remove a stain"),
         ("/tips/red-wine-stains", "Remove stains at home"),
         ("/4/remove-old-paint", "Remove old paint"),

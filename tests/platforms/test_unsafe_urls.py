@@ -74,7 +74,7 @@ READING_ACTIONS = """
 /album.php?_action=display&album_id=3  /a?mode=viewprofile&u=2  /a?action=user_list&group=4  /?p=x.git;a=blob;h=0f9c1a7be4
 /a?action=history&oldid=4  /a?aktion=anzeigen&id=4  /a?do=showthread&t=4  /a?task=article.edit&id=4  /a?action=memberlist&g=1
 /person.php?_action=frobnicate&letter=a  /a?a=17&id=4  /a?utm_action=click&id=4  /a?travel_mode=bike&id=4
-/a?action=graph_edit&id=4  /news/17?amp  /news/17?colour=  /list?open  /a?action=&id=4
+/a?action=graph_edit&id=4  /news/17?amp  /news/17?colour=  /list?open  /media/9/a.jpg?mode=crop  /store?action=click&t=qry542  /a?action=&id=4
 """
 PAGES = f"""
 /  /blog/how-to-delete-an-account  /docs/api/delete.html  /docs/15/sql-delete.html  /docs/3/delete.html  /search?q=remove

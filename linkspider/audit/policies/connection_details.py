@@ -4,7 +4,8 @@ from linkspider.audit.context import Context
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import addresses, urls
-from linkspider.core.records import AddressPolicy
+from linkspider.core.identifiers import is_long_token
+from linkspider.core.records import AddressPolicy, FetchResult
 
 
 class ConnectionDetails(RequestPolicy):
@@ -23,6 +24,7 @@ class ConnectionDetails(RequestPolicy):
             )
             if self.rules.is_internal(job.host):
                 saved.has_cookies = True
+            saved.has_seed_session |= saved.is_seeding and _spends_a_token(result)
         if result.address and job.host in self._seed_hosts and saved.private_seeds is not False:
             saved.private_seeds = (
                 addresses.policy_needed(result.address) is not AddressPolicy.PUBLIC
@@ -32,3 +34,9 @@ class ConnectionDetails(RequestPolicy):
             if origin not in self._certified:
                 self._certified.add(origin)
                 self.context.store.origins.set_certificate_expiry(origin, result.certificate_expiry)
+
+
+def _spends_a_token(result: FetchResult) -> bool:
+    """Return whether a URL with a long random part redirects to one without it."""
+    tokens = filter(is_long_token, urls.path(result.url).split("/"))
+    return result.location is not None and any(token not in result.location for token in tokens)
