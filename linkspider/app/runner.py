@@ -12,7 +12,6 @@ import signal
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from linkspider.app import scrapy_import
 from linkspider.core.errors import LinkspiderError
 from linkspider.extract.parser_pool import ParserPool, spare_cores
 from linkspider.options import Options
@@ -68,16 +67,9 @@ def _stop_on_signals(audit: Audit) -> None:
 
 def run(audit: Audit, **settings: object) -> int:
     """Crawl with no Scrapy project, and return the exit code."""
-    with scrapy_import.deferring_unused_parts():
-        from linkspider.spiders.links import LinksSpider
+    from linkspider.spiders.links import LinksSpider
 
-    # Nothing reads the items unless the caller adds a pipeline, nor the Requests unless it logs.
-    process = new_process(
-        LINKSPIDER_DIRECT="LOG_LEVEL" not in settings,
-        LINKSPIDER_FILL_ITEMS=bool(settings.get("ITEM_PIPELINES")),
-        EXTENSIONS={"scrapy.extensions.corestats.CoreStats": None},
-        **settings,
-    )
+    process = new_process(**settings)
     exit_code = run_crawler(process, process.create_crawler(LinksSpider), {"audit": audit})
     memory.prepare_for_exit()
     return exit_code
@@ -92,6 +84,7 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mappin
     from twisted.internet.defer import Deferred
 
     from linkspider.audit.audit import Audit
+    from linkspider.crawl import addon
     from linkspider.crawl.audit_signals import audit_opened
 
     audits: list[Audit] = [arguments["audit"]] if isinstance(arguments.get("audit"), Audit) else []
@@ -101,6 +94,7 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mappin
         audits.append(audit)
         _stop_on_signals(audit)
 
+    addon.skip_what_nobody_reads(crawler)
     memory.tune()
     crawler.signals.connect(opened, audit_opened)
     crawler.signals.connect(memory.forget_generators, engine_started)

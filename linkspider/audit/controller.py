@@ -14,8 +14,8 @@ flow is a generator for work that takes several requests, such as signing in. Po
 return decisions and commands, and this class acts on them.
 
 The caller is Scrapy: crawl/scheduler.py calls `next_request`, and crawl/driver.py calls `receive`.
-For a working or missing URL, crawl/pipelines.py then calls `record` and `follow`. The driver calls
-them at once for any other.
+After either, the driver makes an item of each link from `take_settled`, for which
+crawl/pipelines.py calls `record` and `follow`.
 
 Nothing is a finding yet. When the last phase ends, findings/analysis.py joins the stored results to
 the stored links, which gives each dead link with every page that holds it. reports/formats.py
@@ -24,7 +24,6 @@ writes those out.
 
 from collections.abc import Sequence
 from itertools import count
-from typing import NamedTuple
 
 from linkspider.audit import phases, policies
 from linkspider.audit.context import Context
@@ -54,8 +53,9 @@ from linkspider.audit.flows.seeding import Seeding
 from linkspider.audit.flows.sitemaps import Sitemaps
 from linkspider.audit.follower import Follower
 from linkspider.audit.frontier.frontier import Frontier
-from linkspider.audit.jobs import Answer, Job, Step
+from linkspider.audit.jobs import Answer, Job, SettledLink, Step
 from linkspider.audit.phases import Phase
+from linkspider.audit.policies.base import RequestPolicy
 from linkspider.audit.policies.tab_resources import Receiver, TabResources
 from linkspider.audit.recorder import Recorder
 from linkspider.core.errors import LinkspiderError
@@ -63,13 +63,6 @@ from linkspider.core.records import Fault, FetchRequest, FetchResult
 
 # After resolving this many jobs that need no request, let the event loop serve those in flight.
 _MOST_JOBS_IN_A_CALL = 500
-
-
-class SettledLink(NamedTuple):
-    """A link with the answer that stands."""
-
-    job: Job
-    answer: Answer
 
 
 class Controller:
@@ -84,8 +77,9 @@ class Controller:
         self._replay = RedirectReplay(context, frontier, self._recorder)
         self._request_ids = count(1)
         self._in_flight: dict[int, Job] = {}
-        self._unfollowed = 0  # These answers may yet add a URL, so no phase may end.
-        self._settled_in_receive: list[SettledLink] | None = None  # a list while `receive` runs
+        self._settled: list[SettledLink] = []  # since the caller last took them
+        # These answers may yet add a URL, so no phase may end.
+        self.unfollowed: dict[SettledLink, None] = {}
         self._taken_back_early: set[int | None] = set()  # Their answers were not yet recorded.
         self._has_more_now = False
         self.stopped: Stop | None = None
@@ -106,21 +100,19 @@ class Controller:
                 if self._apply_policies_before(job):
                     return self._send(job)
             elif not self._advance():
+                self._has_more_now = bool(self._settled)
                 return None
         self._has_more_now = True
         return None
 
-    def receive(self, result: FetchResult) -> list[SettledLink]:
-        """Take a result, and return the links that it decides. Each needs `record` and `follow`.
-
-        A failure must be recorded before the next result comes, as an outage may take it back.
-        """
+    def receive(self, result: FetchResult) -> None:
+        """Take a result, which may settle any number of links."""
         job = self._in_flight.pop(result.request_id, None)
         if job is None:  # A result that comes twice counts once.
-            return []
+            return
         self.frontier.received(job, result)
         if result.fault is Fault.ABANDONED:
-            return []
+            return
         if result.fault is Fault.EXHAUSTED:
             raise LinkspiderError(
                 f"this machine ran short ({result.detail}); lower concurrency, or raise ulimit -n"
@@ -129,33 +121,46 @@ class Controller:
             self._recorder.count_request(job, result)
         self._context.rules.masking.apply(job, result)
         _end_replacement(job, result)
-        settled = self._settled_in_receive = []
         if answer := self._apply_policies_after(job, self._context.rules.judge(job, result)):
             self._settle(job, answer)
-        self._settled_in_receive = None
-        return settled
 
-    def record(self, settled: SettledLink) -> None:
+    def take_settled(self) -> list[SettledLink]:
+        """Return the links that have got their answers. Each needs `record` and `follow`.
+
+        A failure must be recorded before the next result comes, as an outage may take it back.
+        """
+        taken, self._settled = self._settled, []
+        return taken
+
+    def record(self, link: SettledLink) -> None:
         """Store a link's answer, with its page's links and anchors."""
-        self._recorder.record(*settled)
-        for policy in self._policies:
-            policy.on_recorded(*settled)
+        if not link.is_recorded:
+            link.is_recorded = True
+            self._recorder.record(link.job, link.answer)
+            for policy in self._policies:
+                policy.on_recorded(link.job, link.answer)
 
-    def follow(self, settled: SettledLink) -> None:
+    def follow(self, link: SettledLink) -> None:
         """Add what the link leads to. Only then may the next layer start."""
-        self.follower.follow_answer(*settled)
-        self.frontier.done(settled.job)
-        self._unfollowed -= 1
-        if (url_id := settled.job.url_id) and url_id in self._taken_back_early:
+        if link not in self.unfollowed:
+            return
+        del self.unfollowed[link]
+        self.follower.follow_answer(link.job, link.answer)
+        self.frontier.done(link.job)
+        if (url_id := link.job.url_id) and url_id in self._taken_back_early:
             self._taken_back_early.remove(url_id)
             self._execute(TakeBack([url_id]))
 
+    def _policies_for(self, job: Job) -> Sequence[RequestPolicy]:
+        """Return no policy for a file or a rendering, neither of which is sent to any host."""
+        return self._policies if job.is_web else ()
+
     def _apply_policies_before(self, job: Job) -> bool:
         """Act on the first policy that has a decision, and return whether to send the job."""
-        for policy in self._policies if job.is_web else ():
-            match policy.before(job):
-                case None:  # This is the usual case, and the patterns below are slow to fail.
-                    continue
+        for policy in self._policies_for(job):
+            if (decision := policy.before(job)) is None:
+                continue
+            match decision:
                 case Send():
                     break
                 case Resolve(answer):
@@ -172,17 +177,17 @@ class Controller:
         self.frontier.sent(job)
         self._taken_back_early.discard(job.url_id)
         request = self._context.build_request(next(self._request_ids), job)
-        for policy in self._policies if job.is_web else ():
+        for policy in self._policies_for(job):
             policy.prepare(job, request)
         self._in_flight[request.request_id] = job
         return request
 
     def _apply_policies_after(self, job: Job, answer: Answer) -> Answer | None:
         """Return the answer that stands, or None if the job is retried or held."""
-        for policy in self._policies if job.is_web else ():
-            match policy.after(job, answer):
-                case None:  # This comes first for speed too.
-                    continue
+        for policy in self._policies_for(job):
+            if (decision := policy.after(job, answer)) is None:
+                continue
+            match decision:
                 case Accept(answer, flow):
                     self._run(flow)
                 case Retry(delay):
@@ -200,14 +205,9 @@ class Controller:
         if isinstance(job, Step):
             self._run(job.flow, answer)
             return
-        settled = SettledLink(job, answer)
         self.frontier.reserve(job)
-        self._unfollowed += 1
-        if self._settled_in_receive is not None:
-            self._settled_in_receive.append(settled)
-        else:  # Outside `receive` no caller can take it, so it is stored now.
-            self.record(settled)
-            self.follow(settled)
+        self._settled.append(link := SettledLink(job, answer))
+        self.unfollowed[link] = None
 
     # Flows and their commands.
 
@@ -259,7 +259,7 @@ class Controller:
         frontier, has_page_limit = self.frontier, self._context.options.max_pages is not None
         if frontier.backlog:
             return True
-        if self._unfollowed or frontier.layer is not None:
+        if self.unfollowed or frontier.layer is not None:
             return False
         # Sitemaps need not wait for the last external checks, unless pages are counted.
         if self.phase is not Phase.LINKED_PAGES or has_page_limit:
@@ -274,12 +274,16 @@ class Controller:
         """With nothing queued or in flight, return whether this phase has more to do."""
         for flow in self._replay.flows():
             self._run(flow)
-        if not self.frontier.is_busy and self.phase is not Phase.SEEDING:
+        if not self._is_busy and self.phase is not Phase.SEEDING:
             for policy in self._policies:
-                if not self.frontier.is_busy and not self.is_finished:
+                if not self._is_busy and not self.is_finished:
                     self._run(policy.on_idle())
-            return self.frontier.is_busy or self.follower.open_next_layer()
-        return self.frontier.is_busy
+            return self._is_busy or self.follower.open_next_layer()
+        return self._is_busy
+
+    @property
+    def _is_busy(self) -> bool:
+        return self.frontier.is_busy or bool(self.unfollowed)
 
     def _enter(self, phase: Phase) -> None:
         assert phase in phases.TRANSITIONS[self.phase]

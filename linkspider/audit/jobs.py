@@ -91,3 +91,12 @@ class Step(Job):
     delay: float = 0.0
     flow: Flow[None] | None = None
     request: Any = None  # A user's own Scrapy request, which the audit only carries.
+
+
+@dataclass(slots=True, eq=False)
+class SettledLink:
+    """A link with the answer that stands, on its way to the store."""
+
+    job: Job
+    answer: Answer
+    is_recorded: bool = False

@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 
 if TYPE_CHECKING:
     from linkspider.audit.audit import Audit
+    from linkspider.crawl.driver import Driver
 
 # Sent with the `audit` that a spider has opened itself.
 audit_opened = object()
@@ -15,12 +16,18 @@ audit_opened = object()
 abandon_requests = object()
 # Sent when the frontier has gained something outside the engine's own turns.
 work_added = object()
+# Sent when Scrapy has no request left, however the crawl has ended.
+downloads_ended = object()
 # Sent before the findings are worked out.
 crawl_ended = object()
 # Sent with a `text` that the user should see now.
 notice = object()
 
 
+def driver_of(crawler: Crawler) -> Driver:
+    driver: Driver = crawler.spider.linkspider_driver  # type: ignore[union-attr]
+    return driver
+
+
 def audit_of(crawler: Crawler) -> Audit:
-    audit: Audit = crawler.spider._driver.audit  # type: ignore[union-attr]
-    return audit
+    return driver_of(crawler).audit

@@ -8,23 +8,22 @@ from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
-from pydispatch import dispatcher
 from scrapy import Request, signals
-from scrapy.core import downloader
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotSupported
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 
 from linkspider.core.records import RequestKind
-from linkspider.crawl import addon, handler, responses
-from linkspider.crawl.driver import driver_of
+from linkspider.crawl import addon, responses
+from linkspider.crawl.audit_signals import driver_of
 from linkspider.crawl.requests import ATTEMPT, Attempt, Replaced
+from linkspider.crawl.scrapy_api import SlotlessDownloader
 
 _current: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 
-class Downloader(downloader.Downloader):
+class Downloader(SlotlessDownloader):
     """Sends Scrapy's usual signals, and raises Replaced when a middleware returns a Request."""
 
     def __init__(self, crawler: Crawler) -> None:
@@ -44,7 +43,7 @@ class Downloader(downloader.Downloader):
         _current.set(attempt)
         try:
             send = partial(self._send, attempt, request.url)
-            outcome = await self.middleware.download_async(send, request)
+            outcome = await self.through_middlewares(request, send)
         finally:
             attempt.is_downloading = False
             self.active.discard(request)
@@ -55,7 +54,7 @@ class Downloader(downloader.Downloader):
 
     async def _fetch_for_component(self, request: Request) -> Response | Request:
         """Serve `engine.download_async`, which passes no scheduler."""
-        if not hasattr(self.crawler.spider, "_driver"):
+        if not hasattr(self.crawler.spider, "linkspider_driver"):
             raise NotSupported("a worker sends only the requests of its audits")
         intake, outer = driver_of(self.crawler).intake, _current.get()
         # A middleware's caller holds a place at its host, so its request cannot wait for one.
@@ -81,21 +80,24 @@ class Downloader(downloader.Downloader):
             self._signal(signals.request_left_downloader, request=request)
 
     def _signal(self, signal: object, **about: object) -> None:
-        """Send a signal if it has a receiver, which the dispatcher is slow to find out."""
-        for sender in (self.crawler, dispatcher.Any):
-            connected = dispatcher.connections.get(id(sender), ())
-            if signal in connected or dispatcher.Any in connected:
-                self.signals.send_catch_log(signal, spider=self.crawler.spider, **about)
-                return
+        self.signals.send_catch_log(signal, spider=self.crawler.spider, **about)
 
     async def _call_handler(self, attempt: Attempt, request: Request) -> Response:
-        # Scrapy would parse the whole URL again, only to find our own handler by its scheme.
         is_render = attempt.fetch_request.kind is RequestKind.RENDER
-        if is_render or not request.url.startswith(self._foreign):
-            return await handler.send(request)
+        is_foreign = request.url.startswith(self._foreign) or "download_handler" in request.meta
+        if is_render or not is_foreign:
+            return await self._call_our_handler(request)
         request.meta.setdefault("download_timeout", attempt.transports.timeout)
         try:
-            return responses.decompressed(await self.handlers.download_request_async(request))
+            return responses.decompressed(await self.through_handler(request))
         except Exception as error:
             attempt.handler_error = error
             raise
+
+    async def _call_our_handler(self, request: Request) -> Response:
+        """Name it by its id, as it also serves files and tabs. A copy must not inherit that."""
+        request.meta["download_handler"] = addon.HANDLER_ID
+        try:
+            return await self.through_handler(request)
+        finally:
+            del request.meta["download_handler"]

@@ -2,17 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import cached_property
 from typing import Any
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spiders import CrawlSpider
 from twisted.python.failure import Failure
 
 from linkspider.audit.audit import Audit
-from linkspider.audit.controller import SettledLink
-from linkspider.audit.jobs import Job
+from linkspider.audit.jobs import Job, SettledLink
 from linkspider.core import urls
 from linkspider.core.errors import LinkspiderError
 from linkspider.core.records import (
@@ -25,12 +24,14 @@ from linkspider.core.records import (
     Resource,
 )
 from linkspider.core.verdicts import Verdict
-from linkspider.crawl import audit_signals, callbacks, logs, requests, responses
+from linkspider.crawl import audit_signals, logs, plain_rule, requests, responses, scrapy_api
 from linkspider.crawl.dupefilter import FilteredSeenSet
+from linkspider.crawl.extending import callbacks
+from linkspider.crawl.extending.request_intake import RequestIntake
+from linkspider.crawl.extending.rule_selection import RuleSelection
 from linkspider.crawl.items import UrlItem
-from linkspider.crawl.request_intake import RequestIntake
+from linkspider.crawl.pipelines import LineagePipeline, StatusPipeline
 from linkspider.crawl.requests import ATTEMPT, Attempt, Replaced
-from linkspider.crawl.rule_selection import RuleSelection
 from linkspider.fetch.files.transport import FileTransport
 from linkspider.fetch.transport import Transports
 
@@ -40,12 +41,13 @@ _MOST_REPLACEMENTS = 20
 class Driver:
     """The part of the `links` spider that a subclass does not change."""
 
-    _selection: RuleSelection
+    selection: RuleSelection
 
     def __init__(self, spider: CrawlSpider, audit: Audit) -> None:
-        self._spider, self._signals, self.audit = spider, spider.crawler.signals, audit
+        self._spider, self.audit = spider, audit
+        self._crawler, self._signals = spider.crawler, spider.crawler.signals
+        self._is_concluding = False
         self.parsers = audit.parsers
-        self.is_direct = spider.crawler.settings.getbool("LINKSPIDER_DIRECT")
         files = FileTransport(audit.local.files, self.parsers) if audit.local else None
         self._transports = Transports(
             audit.fetch_settings,
@@ -56,37 +58,30 @@ class Driver:
         )
         our_callbacks = self._parse, self._fail
         self.intake = RequestIntake(spider.crawler, audit, self._transports, our_callbacks)
-        # These are the answers of the items that are on their way to each pipeline, by URL.
-        self.unrecorded: dict[str, SettledLink] = {}
-        self.unfollowed: dict[str, SettledLink] = {}
         self._signals.connect(self._transports.abandon, audit_signals.abandon_requests)
         self._signals.connect(self.parsers.abandon, audit_signals.abandon_requests)
-        self._signals.connect(self._close, audit_signals.crawl_ended)
+        self._signals.connect(self._conclude, audit_signals.downloads_ended)
 
     def open(self, seen: FilteredSeenSet) -> None:
         """Call this once the audit has begun."""
-        self._selection = RuleSelection(self._spider, self.audit)
+        self.selection = RuleSelection(self._spider, self.audit)
         if self.audit.options.may_sign_in:
             logs.mask(self.audit.masking.hide_in_text)
         self.parsers.connect()
-        self.intake.open(seen, self._selection)
+        self.intake.open(seen, self.selection)
 
     def must_fetch_here(self, fetch_request: FetchRequest) -> bool:
         """Return whether no worker can take it, as it is a file or has a user's Request."""
         job = self.audit.controller.job_of(fetch_request)
         has_user_request = (
-            job.kind is RequestKind.USER or job.replacement or self._selection.template(job.url)
+            job.kind is RequestKind.USER or job.replacement or self.selection.template(job.url)
         )
         return bool(has_user_request) or job.url.startswith(urls.FILE)
 
-    def attempt_for(self, fetch_request: FetchRequest) -> Attempt:
-        controller = self.audit.controller
-        job = controller.job_of(fetch_request)
-        return Attempt(fetch_request, self._transports, job, controller.free_host_early)
-
     def request_for(self, fetch_request: FetchRequest) -> Request:
-        attempt, selection = self.attempt_for(fetch_request), self._selection
-        job = attempt.owner
+        controller, selection = self.audit.controller, self.selection
+        job = controller.job_of(fetch_request)
+        attempt = Attempt(fetch_request, self._transports, job, controller.free_host_early)
         template = selection.template(job.own_url) if job.is_link else getattr(job, "request", None)
         wants_body = template is not None or job.kind is RequestKind.RENDER
         would_discard_body = (
@@ -100,10 +95,10 @@ class Driver:
         attempt: Attempt = response.meta[ATTEMPT]
         job: Job = attempt.owner
         result = await responses.read(response, attempt, self.parsers, job.own_url)
-        if self._selection.applies_rules or job.kind is RequestKind.USER:
+        if self.selection.applies_rules or job.kind is RequestKind.USER:
             result.response = response
         attempt.owner = None  # The job may keep the result, and so the response, for a retry.
-        return self.receive(result)
+        return self._receive(result, response)
 
     def _fail(self, failure: Failure) -> AsyncIterator[Any] | None:
         attempt: Attempt = failure.request.meta[ATTEMPT]  # type: ignore[attr-defined]
@@ -115,7 +110,7 @@ class Driver:
                 result = self._replace(attempt, error.request)
             elif (result := responses.failed(error, attempt)) is None:
                 self.audit.fail(error)
-            return self.receive(result) if result else None
+            return self._receive(result) if result else None
         except LinkspiderError as ours:  # Scrapy would log the download's traceback beside it.
             self.audit.fail(ours)
             return None
@@ -135,67 +130,76 @@ class Driver:
         self.audit.controller.replace(sent, url, requests.as_template(replacement, attempt, url))
         return None
 
-    def receive(self, result: FetchResult) -> AsyncIterator[Any]:
+    def _receive(self, result: FetchResult, response: Response | None = None) -> AsyncIterator[Any]:
         """Give the audit a result, and return the items and requests that come of it.
 
         The audit has it at once, as a spider middleware may never iterate over them.
         """
-        links = [] if self.audit.has_failed else self.audit.controller.receive(result)
-        calls = [self._selection.call_for(settled) for settled in links]
-        return self._output(calls, [self._item_for(settled) for settled in links])
+        if self.audit.has_failed:
+            return self._output([])
+        self.audit.controller.receive(result)
+        links = self.audit.controller.take_settled()
+        calls = [
+            self._apply_rules(link, response if link.answer.result is result else None)
+            for link in links
+        ]
+        published = []
+        for link, call in zip(links, calls, strict=True):
+            # A redirect's verdict waits for its chain, and a failure is retried if it turns out to
+            # be part of an outage. The feeds get such a URL's item when the run has ended.
+            is_final = link.answer.outcome.verdict is Verdict.OK or link.answer.result.status in (
+                404,
+                410,
+            )
+            if not is_final:
+                self._store(link)
+            published.append((call, link if is_final else None))
+        return self._output(published)
 
     async def deliver(self, result: FetchResult) -> None:
-        """Take a result that has not come through the engine, and send its items on."""
-        scraper = self._spider.crawler.engine.scraper
-        async for item in self.receive(result):
-            if self.is_direct:  # Nothing listens for the item signals, which are slow to send.
-                await scraper.itemproc.process_item_async(item)
-            else:
-                await scraper.start_itemproc_async(item, response=None)
+        """Take a worker's result, and send its items on."""
+        async for item in self._receive(result):
+            await scrapy_api.send_item(self._crawler, item)
+
+    def _apply_rules(self, link: SettledLink, response: Response | None) -> callbacks.Call | None:
+        """Apply a plain rule at once, or else return the call that applies the user's rules."""
+        if self.selection.applies_rules:
+            return self.selection.call_for(link)
+        (rule,) = scrapy_api.rules_of(self._spider)
+        plain_rule.apply(rule, self.audit.controller.frontier.seen, link, response)
+        return None
 
     async def _output(
-        self, calls: list[callbacks.Call | None], items: list[UrlItem | None]
+        self, settled: list[tuple[callbacks.Call | None, SettledLink | None]]
     ) -> AsyncIterator[Any]:
-        for call, item in zip(calls, items, strict=True):
+        for call, link in settled:
             if call:
                 async for output in callbacks.output_of(self._spider, call):
                     yield output
-            if item:  # It comes last, so that the rules' Requests have reached the scheduler.
-                yield item
+            if link:  # It comes last, so that the rules' Requests have reached the scheduler.
+                yield UrlItem.of(link)
 
-    def _item_for(self, settled: SettledLink) -> UrlItem | None:
-        """Return the item that takes an answer to the pipelines, or else store the answer now.
-
-        A redirect's verdict waits for its chain, and a failure is retried if it turns out to be
-        part of an outage. Such a URL gets its item when the run has ended.
-        """
-        url, (result, outcome, *_) = settled.job.url, settled.answer
-        is_final = outcome.verdict is Verdict.OK or result.status in (404, 410)
-        if is_final and url not in self.unrecorded and url not in self.unfollowed:
-            self.unrecorded[url] = settled
-            return UrlItem(url=url)
-        self._store(settled)
-        return None
-
-    def record(self, settled: SettledLink) -> None:
-        if not self.audit.has_failed:
-            self._selection.finish(settled)
-            self.audit.controller.record(settled)
-
-    def follow(self, settled: SettledLink) -> None:
-        if not self.audit.has_failed:
-            self.audit.controller.follow(settled)
-
-    def _store(self, settled: SettledLink) -> None:
-        self.record(settled)
-        self.follow(settled)
+    def store_settled(self) -> None:
+        """Store the answers that came with no response, such as those of skipped links."""
+        while not self.audit.has_failed and (links := self.audit.controller.take_settled()):
+            for link in links:
+                self._store(link)
 
     def store_dropped_items(self) -> None:
         """Store the answers whose items a user's component kept from our pipelines."""
-        while self.unfollowed:
-            self.follow(self.unfollowed.popitem()[1])
-        while self.unrecorded:
-            self._store(self.unrecorded.popitem()[1])
+        self.store_settled()
+        for link in list(self.audit.controller.unfollowed):
+            self._store(link)
+
+    def _store(self, link: SettledLink) -> None:
+        """Send an answer through our own pipelines, and no further."""
+        item = UrlItem.of(link, is_published=False)
+        for pipeline in self._pipelines:
+            pipeline.process_item(item)
+
+    @cached_property
+    def _pipelines(self) -> list[Any]:
+        return [self._crawler.get_item_pipeline(each) for each in (StatusPipeline, LineagePipeline)]
 
     async def _load_resource(self, url: str, headers: list[tuple[str, str]]) -> Resource | None:
         arrival: asyncio.Queue[Resource | None] = asyncio.Queue()
@@ -203,13 +207,23 @@ class Driver:
         self._signals.send_catch_log(audit_signals.work_added)
         return await arrival.get()
 
-    async def _close(self) -> None:
-        self.store_dropped_items()
+    async def _conclude(self) -> None:
+        """End the audit, and send its last items while the pipelines and feeds are open."""
+        if self._is_concluding:  # Each of the download handlers says that it has closed.
+            return
+        self._is_concluding, audit = True, self.audit
+        await self._signals.send_catch_log_async(audit_signals.crawl_ended)
         self.intake.user_requests.abandon()
         await self._transports.close()
         await self.parsers.close()
-
-
-def driver_of(crawler: Crawler) -> Driver:
-    driver: Driver = crawler.spider._driver  # type: ignore[union-attr]
-    return driver
+        if not audit.has_failed:
+            try:
+                self.store_dropped_items()
+                audit.controller.close()
+                self.store_settled()
+            except Exception as error:
+                audit.fail(error)
+        audit.conclude()
+        if self._crawler.settings.getbool("LINKSPIDER_FILL_ITEMS"):
+            for row in audit.view.unsent():
+                await scrapy_api.send_item(self._crawler, UrlItem(row))

@@ -8,13 +8,12 @@ from scrapy.http import Response
 from scrapy.link import Link
 from scrapy.utils.misc import arg_to_iter
 
-from linkspider.core import packing, urls
+from linkspider.core import packing, records, urls
 from linkspider.core.records import (
     EMBEDDED,
     NOFOLLOW,
     AddressPolicy,
     FetchRequest,
-    PackedDocument,
     ReadMode,
     RequestKind,
 )
@@ -22,7 +21,7 @@ from linkspider.crawl.responses import headers_of
 from linkspider.extract.parser_process import ParserJob
 from linkspider.runtime import patterns
 
-DOCUMENT = "linkspider_document"  # in the meta of a response that the audit has read
+LINKS = "linkspider_links"  # in the meta of a response that the audit has read
 
 Patterns = str | re.Pattern[str] | Iterable[str | re.Pattern[str]]
 
@@ -42,17 +41,18 @@ class LinkExtractor:
 
     def extract_links(self, response: Response) -> list[Link]:
         """Return one Link for each URL, in the page's order."""
-        document = (response.request and response.meta.get(DOCUMENT)) or _read(response)
+        links = response.meta.get(LINKS) if response.request else None
         found: dict[str, Link] = {}
         patterns.renew_limit()
-        for link in packing.links(document.links) if document else ():
-            can_be_followed = not link.flags & EMBEDDED and link.url.startswith(
-                (*urls.WEB, urls.FILE)
-            )
-            if can_be_followed and link.url not in found and self.matches(link.url):
+        for link in _read(response) if links is None else links:
+            if can_be_followed(link) and link.url not in found and self.matches(link.url):
                 nofollow = bool(link.flags & NOFOLLOW)
                 found[link.url] = Link(link.url, link.text, link.fragment, nofollow)
         return list(found.values())
+
+
+def can_be_followed(link: records.Link) -> bool:
+    return not link.flags & EMBEDDED and link.url.startswith((*urls.WEB, urls.FILE))
 
 
 def takes_every_link(extractor: object) -> bool:
@@ -63,7 +63,8 @@ def _compiled(patterns: Any) -> list[re.Pattern[str]]:
     return [re.compile(pattern) for pattern in arg_to_iter(patterns)]
 
 
-def _read(response: Response) -> PackedDocument | None:
+def _read(response: Response) -> list[records.Link]:
     url = urls.parse(response.url) or response.url
     request = FetchRequest(0, RequestKind.LINK, url, ReadMode.LINKS, AddressPolicy.PUBLIC)
-    return ParserJob(request, 200, headers_of(response)).run(response.body, None).document
+    document = ParserJob(request, 200, headers_of(response)).run(response.body, None).document
+    return packing.links(document.links) if document else []

@@ -22,7 +22,7 @@ def label(settings: BaseSettings, name: str, show_own_info: bool = False) -> Non
     settings.set("LOG_FORMAT", line, "addon")
     if show_own_info and not is_set(settings, "LOG_LEVEL") and not settings.get("LOG_FILE"):
         settings.set("LOG_LEVEL", "INFO", "addon")
-        logging.getLogger("scrapy").setLevel(logging.WARNING)
+        settings.set("LOG_LEVELS", {"scrapy": "WARNING"} | settings.getdict("LOG_LEVELS"), "addon")
 
 
 def mask(hide: Callable[[str], str]) -> None:

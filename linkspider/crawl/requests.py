@@ -67,14 +67,10 @@ def to_request(
 
 
 def to_headers(fields: Iterable[tuple[str, str]]) -> Headers:
-    """Fill a Headers directly, as its own way costs several calls for each field."""
-    headers = Headers()
-    pairs = [
-        (name.title().encode("latin-1"), value.encode("latin-1", "replace").split(b"\n"))
-        for name, value in fields
-    ]
-    dict.update(headers, pairs)
-    return headers
+    """Take values that have a character for each byte, and a newline between repeats."""
+    return Headers(
+        [(name, value.encode("latin-1", "replace").split(b"\n")) for name, value in fields]
+    )
 
 
 def users_meta(request: Request) -> dict[str, Any]:
@@ -99,7 +95,7 @@ def to_fetch_request(request: Request, attempt: Attempt) -> FetchRequest:
     """Return what to send, now that the middlewares have had the Request."""
     headers = {
         name.decode("latin-1"): b", ".join(values).decode("latin-1")
-        for name, values in dict.items(request.headers)
+        for name, values in request.headers.items()
         if values
     }
     if request.cookies:

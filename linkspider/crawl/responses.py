@@ -10,7 +10,8 @@ from scrapy.exceptions import (
     IgnoreRequest,
     NotSupported,
 )
-from scrapy.http import Headers, Response
+from scrapy.http import Response
+from scrapy.responsetypes import responsetypes
 
 from linkspider.core import limits, urls
 from linkspider.core.records import Fault, FetchResult, Resource
@@ -31,7 +32,7 @@ _FOREIGN_FAULTS = (
 
 def to_response(request: Request, reply: HttpResponse | Resource) -> Response:
     headers = to_headers(reply.headers.items())
-    kind = _class_for(headers, request.url, reply.body)
+    kind = responsetypes.from_args(headers, request.url, body=reply.body)
     response = kind(request.url, reply.status, body=reply.body, request=request)
     response.headers = headers
     return response
@@ -44,20 +45,14 @@ def decompressed(response: Response) -> Response:
     headers = response.headers.copy()
     del headers["Content-Encoding"]
     body, _ = codings.decode(response.body, coding.decode("latin-1"), limits.SITEMAP_BYTES)
-    kind = _class_for(headers, response.url, body)
+    kind = responsetypes.from_args(headers, response.url, body=body)
     return response.replace(cls=kind, headers=headers, body=body)
-
-
-def _class_for(headers: Headers, url: str, body: bytes) -> type[Response]:
-    from scrapy.responsetypes import responsetypes  # It reads tables that our commands never need.
-
-    return responsetypes.from_args(headers, url, body=body)
 
 
 def headers_of(response: Response) -> dict[str, str]:
     return {
         name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
-        for name, values in dict.items(response.headers)
+        for name, values in response.headers.items()
     }
 
 
@@ -94,10 +89,8 @@ def failed(error: BaseException, attempt: Attempt) -> FetchResult | None:
         error = FetchFailed(Fault.IGNORED, f"a middleware ignored it{why}")
     elif error is attempt.handler_error and not isinstance(error, NotSupported):
         error = _foreign_fault(error, urls.host(attempt.fetch_request.url))
-    return to_failure(error, attempt) if isinstance(error, FetchFailed) else None
-
-
-def to_failure(error: FetchFailed, attempt: Attempt) -> FetchResult:
+    if not isinstance(error, FetchFailed):
+        return None
     request = attempt.fetch_request
     return FetchResult(
         request.request_id, request.url, None, error.fault, error.detail, elapsed=attempt.elapsed

@@ -11,9 +11,8 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure
 
-from linkspider.crawl import audit_signals, dupefilter
-from linkspider.crawl.direct_downloader import DirectDownloader
-from linkspider.crawl.driver import driver_of
+from linkspider.crawl import audit_signals, dupefilter, scrapy_api
+from linkspider.crawl.audit_signals import driver_of
 from linkspider.crawl.throttle import HostThrottle, NoThrottle
 
 if TYPE_CHECKING:
@@ -40,15 +39,6 @@ class LayeredScheduler(BaseScheduler):
         self._stopping_since: float | None = None
         self._is_nudged = False
         self._remote: RemoteDownloader | None = None
-        self._direct: DirectDownloader | None = None
-        if self._driver.is_direct:
-            self._direct = DirectDownloader(
-                crawler,
-                self._driver.parsers,
-                deliver=lambda _, result: self._driver.deliver(result),
-                fail=lambda _, error: self._audit.fail(error),
-                wake=self._wake,
-            )
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> LayeredScheduler:
@@ -83,8 +73,6 @@ class LayeredScheduler(BaseScheduler):
 
     def has_pending_requests(self) -> bool:
         audit = self._audit
-        if self._direct and self._direct.active:
-            return True
         return not audit.has_failed and (
             not audit.controller.is_finished or self._intake.has_work_to_add
         )
@@ -102,18 +90,17 @@ class LayeredScheduler(BaseScheduler):
     def next_request(self) -> Request | None:
         """Return a Request that may be sent now. After None, the engine is woken when one may."""
         audit, driver, self._is_nudged = self._audit, self._driver, False
-        if audit.has_failed or (self._direct and self._direct.is_full):
+        if audit.has_failed or driver.parsers.is_behind:
             return None
         try:
             if self._intake.has_work_to_add:
                 self._intake.add_work()
             while wanted := audit.controller.next_request():
-                if self._remote and not driver.must_fetch_here(wanted):
-                    self._remote.issue(wanted)
-                elif self._direct:
-                    self._direct.issue(driver.attempt_for(wanted))
-                else:
+                driver.store_settled()
+                if self._remote is None or driver.must_fetch_here(wanted):
                     return driver.request_for(wanted)
+                self._remote.issue(wanted)
+            driver.store_settled()
             can_add_work = self._intake.has_work_to_add and audit.controller.is_finished
             self._set_alarm(0 if can_add_work else audit.controller.next_alarm())
         except Exception as error:
@@ -136,7 +123,7 @@ class LayeredScheduler(BaseScheduler):
         self._wake()
 
     def _wake(self) -> None:
-        if self._crawler.engine.spider and not self._is_nudged:
+        if self._crawler.engine.running and not self._is_nudged:
             self._is_nudged = True
             self._crawler.engine.crawl(self._nudge)
 
@@ -160,17 +147,16 @@ class LayeredScheduler(BaseScheduler):
 
     def _end_stalls(self) -> None:
         """Keep a user's components from leaving the audit to wait for ever."""
-        engine, driver = self._crawler.engine, self._driver
-        if engine.downloader.active or engine.scraper.slot is None:
+        crawler = self._crawler
+        if scrapy_api.is_downloading(crawler):
             return
-        if engine.scraper.slot.is_idle() and (driver.unrecorded or driver.unfollowed):
-            driver.store_dropped_items()
+        if not scrapy_api.is_scraping(crawler) and self._audit.controller.unfollowed:
+            self._driver.store_dropped_items()
             self._wake()
         # A full or closing engine takes no request, though its callbacks wait for downloads.
-        is_stuck = self._intake.user_requests.downloads and engine.needs_backout()
+        is_stuck = self._intake.user_requests.downloads and crawler.engine.needs_backout()
         if is_stuck and (request := self.next_request()):
-            download: Any = engine.downloader.fetch(request)
-            download.addBoth(engine.scraper.enqueue_scrape, request)
+            scrapy_api.download_despite_backout(crawler, request)
 
     def _failed(self, failure: Failure, **_: Any) -> None:
         assert failure.value is not None

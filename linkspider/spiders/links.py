@@ -1,26 +1,28 @@
 """The `links` spider, which users may subclass. docs/scrapy.md says how."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from difflib import get_close_matches
 from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.spiders import CrawlSpider, Rule
+from scrapy.spiders import Rule
 
 from linkspider.audit.audit import Audit
 from linkspider.core.errors import UsageError
-from linkspider.crawl import addon, audit_signals, logs, rules, users_settings
+from linkspider.crawl import addon, audit_signals, logs
 from linkspider.crawl.driver import Driver
+from linkspider.crawl.extending import rules, users_settings
+from linkspider.crawl.extending.rule_selection import FROM_PAGE, PAGE
 from linkspider.crawl.link_extractor import LinkExtractor
-from linkspider.crawl.rule_selection import FROM_PAGE, PAGE
+from linkspider.crawl.scrapy_api import MarkingCrawlSpider
 from linkspider.options import load
 from linkspider.options.definition import SPECS
 from linkspider.options.loading import Given
 
 
-class LinksSpider(addon.UsesAddon, CrawlSpider):
+class LinksSpider(addon.UsesAddon, MarkingCrawlSpider):
     """Crawls the pages that its `rules` select, and checks every link on them.
 
     It takes linkspider's options as arguments. A subclass may take arguments of its own too.
@@ -29,7 +31,7 @@ class LinksSpider(addon.UsesAddon, CrawlSpider):
     name = "links"
     rules: Sequence[Rule] = (Rule(LinkExtractor()),)  # type: ignore[arg-type]
 
-    _driver: Driver
+    linkspider_driver: Driver
 
     def __init__(self, *args: Any, **arguments: Any) -> None:
         # Anything that `links` itself is given must be an option.
@@ -45,8 +47,10 @@ class LinksSpider(addon.UsesAddon, CrawlSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         audit = arguments.pop("audit") if isinstance(arguments.get("audit"), Audit) else None
         spider = super().from_crawler(crawler, *args, **arguments)
+        if not spider.uses_addon:
+            return spider
         audit = audit or spider._open_audit()
-        spider._driver = Driver(spider, audit)
+        spider.linkspider_driver = Driver(spider, audit)
         logs.label(crawler.settings, f"run {audit.run.name}")
         # The engine must never hold back a request that the rate limiter has released.
         crawler.settings.set("CONCURRENT_REQUESTS", 0, priority=100)
@@ -57,12 +61,9 @@ class LinksSpider(addon.UsesAddon, CrawlSpider):
         return
         yield
 
-    def _requests_to_follow(self, response: Response) -> Iterator[Request | None]:
+    def mark_request(self, request: Request, response: Response) -> None:
         """Tell the scheduler from which page each of the rules' Requests comes."""
-        for request in super()._requests_to_follow(response):
-            if isinstance(request, Request):
-                request.meta[FROM_PAGE] = response.meta.get(PAGE)
-            yield request
+        request.meta[FROM_PAGE] = response.meta.get(PAGE)
 
     def _open_audit(self) -> Audit:
         crawler, settings = self.crawler, self.crawler.settings
@@ -100,4 +101,4 @@ class LinksSpider(addon.UsesAddon, CrawlSpider):
         return audit
 
     def _close_after_summary(self) -> None:
-        self.crawler.signals.connect(self._driver.audit.close, signals.engine_stopped)
+        self.crawler.signals.connect(self.linkspider_driver.audit.close, signals.engine_stopped)

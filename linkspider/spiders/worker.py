@@ -91,11 +91,8 @@ class WorkerSpider(addon.UsesAddon, Spider):
         self._finish, self._sender = finish, sender
         self._tidying = asyncio.create_task(self._tidy(sender.audits))
 
-    def attempt_for(self, taken: HeldLease) -> Attempt:
-        return Attempt(taken.request, self._transports_for(taken), taken)
-
     def request_for(self, taken: HeldLease, template: Request | None = None) -> Request:
-        attempt = self.attempt_for(taken)
+        attempt = Attempt(taken.request, self._transports_for(taken), taken)
         return requests.to_request(attempt, self._parse_result, self._parse_fault, template)
 
     def _transports_for(self, taken: HeldLease) -> Transports:
@@ -113,29 +110,29 @@ class WorkerSpider(addon.UsesAddon, Spider):
         attempt: Attempt = response.meta[ATTEMPT]
         try:
             url = attempt.fetch_request.url
-            await self.deliver(attempt, await responses.read(response, attempt, self.parsers, url))
+            self._deliver(attempt, await responses.read(response, attempt, self.parsers, url))
         except Exception as error:
-            self.fail(attempt, error)
+            self._fail(attempt, error)
 
-    async def _parse_fault(self, failure: Failure) -> Request | None:
+    def _parse_fault(self, failure: Failure) -> Request | None:
         attempt: Attempt = failure.request.meta[ATTEMPT]  # type: ignore[attr-defined]
         error: Any = failure.value
         taken, url = attempt.owner, attempt.fetch_request.url
         if isinstance(error, Replaced) and error.request.url == url:
             return self.request_for(taken, requests.as_template(error.request, attempt, url))
         if isinstance(error, Replaced):  # Only the audit knows which URLs may have its secrets.
-            self.fail(attempt, LinkspiderError("a worker's middleware cannot change a URL"))
+            self._fail(attempt, LinkspiderError("a worker's middleware cannot change a URL"))
         elif result := responses.failed(error, attempt):
-            await self.deliver(attempt, result)
+            self._deliver(attempt, result)
         else:
-            self.fail(attempt, error)
+            self._fail(attempt, error)
         return None
 
-    async def deliver(self, attempt: Attempt, result: FetchResult) -> None:
+    def _deliver(self, attempt: Attempt, result: FetchResult) -> None:
         """Send the audit a result, unless it only shows that this machine has run short."""
         taken: HeldLease = attempt.owner
         if result.fault is Fault.EXHAUSTED:
-            self.fail(attempt, LinkspiderError(f"its machine ran short ({result.detail})"))
+            self._fail(attempt, LinkspiderError(f"its machine ran short ({result.detail})"))
             return
         logger.debug(
             "run %s: %s %s",
@@ -146,7 +143,7 @@ class WorkerSpider(addon.UsesAddon, Spider):
         patterns.renew_limit()
         self._finish(taken, result)
 
-    def fail(self, attempt: Attempt, error: BaseException) -> None:
+    def _fail(self, attempt: Attempt, error: BaseException) -> None:
         """Tell the audit that this worker is at fault, and not the link."""
         taken: HeldLease = attempt.owner
         logger.error(

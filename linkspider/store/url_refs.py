@@ -26,6 +26,11 @@ class UrlRefs(RunTable):
             found.update(self._db.execute(query, (batch,)))
         return found
 
+    def id_in_run(self, url: str) -> int | None:
+        query = "SELECT id FROM urls CROSS JOIN results ON run_id = ? AND url_id = id WHERE url = ?"
+        row = self._db.execute(query, (self._run, url)).fetchone()
+        return row[0] if row else None
+
     def has(self, url: str) -> bool:
         return self._db.execute("SELECT 1 FROM urls WHERE url = ?", (url,)).fetchone() is not None
 

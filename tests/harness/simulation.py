@@ -8,7 +8,7 @@ from itertools import count
 from harness.audits import Result
 from harness.server import MISSING, Page, Request
 from linkspider.audit.audit import Audit
-from linkspider.audit.frontier.seen import SeenSet
+from linkspider.audit.frontier.seen import SeenSet, UrlFilter
 from linkspider.core import urls
 from linkspider.core.records import Fault, FetchRequest, FetchResult, Truncation
 from linkspider.crawl.throttle import NoThrottle
@@ -92,9 +92,12 @@ class Simulation:
         audit = Audit(options, self.clock)
         self.site.read_file = audit.local and audit.local.files
         try:
-            audit.begin(SeenSet(audit.store.urls, 1_000, 0.1, 20), NoThrottle())
+            seen = SeenSet(audit.store.urls, UrlFilter(audit.store.urls, 1_000, 0.1).id_of, 20)
+            audit.begin(seen, NoThrottle())
             if not self._crawl(audit, kill_after):
                 return None
+            audit.controller.close()
+            _store_settled(audit.controller)
             audit.conclude()
         finally:
             audit.close()
@@ -106,11 +109,13 @@ class Simulation:
         self.phases = [controller.phase]
         while not controller.is_finished:
             while request := controller.next_request():
+                _store_settled(controller)
                 result, when = self.site.fetch(request)
                 delay = self.parser_delay(request) if result.status == 200 else 0
                 if delay:
                     heapq.heappush(in_flight, (when, next(order), request))
                 heapq.heappush(in_flight, (when + delay, next(order), result))
+            _store_settled(controller)
             if controller.phase != self.phases[-1]:
                 self.phases.append(controller.phase)
             wait = controller.next_alarm()
@@ -121,9 +126,8 @@ class Simulation:
                 if isinstance(event, FetchRequest):
                     controller.free_host_early(event, LATENCY)
                     continue
-                for settled in controller.receive(event):
-                    controller.record(settled)
-                    controller.follow(settled)
+                controller.receive(event)
+                _store_settled(controller)
                 if (results := results + 1) == kill_after:
                     return False
             elif wait:
@@ -132,3 +136,11 @@ class Simulation:
                 ticked = clock.seconds
                 audit.tick()
         return True
+
+
+def _store_settled(controller):
+    """Do as the two pipelines do."""
+    while links := controller.take_settled():
+        for link in links:
+            controller.record(link)
+            controller.follow(link)

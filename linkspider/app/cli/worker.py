@@ -24,6 +24,6 @@ def run(parsed: argparse.Namespace) -> int:
     from linkspider.spiders.worker import WorkerSpider
 
     arguments = {name: value for name in _OPTIONS if (value := getattr(parsed, name)) is not None}
-    settings = {"LOG_LEVEL": "DEBUG"} if parsed.verbose else {"LINKSPIDER_DIRECT": True}
+    settings = {"LOG_LEVEL": "DEBUG"} if parsed.verbose else {}
     process = runner.new_process(**settings)
     return worker_startup.run(process, process.create_crawler(WorkerSpider), arguments)

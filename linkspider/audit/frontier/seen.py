@@ -1,14 +1,14 @@
-"""The seen set: a Bloom filter whose hits are confirmed.
+"""The seen set: a Bloom filter whose hits are confirmed, with a cache in front.
 
 The filter answers "certainly new" with no read. Its "maybe" is looked up in the store, so a
-false positive costs a look-up and never a link. A bounded cache in front keeps the links that
-every page repeats away from both.
+false positive costs a look-up and never a link. The cache keeps the links that every page repeats
+away from both.
 
 A lineage costs more to read back than an id, and most links are too deep to improve one. A byte
 for each URL remembers its depth, so that those links need no second read.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from pybloom_live import ScalableBloomFilter
@@ -19,20 +19,35 @@ from linkspider.store.url_refs import UrlRefs
 _DEEP = 255  # or not known
 
 
+class UrlFilter:
+    """Knows which URLs a run has queued."""
+
+    def __init__(self, table: UrlRefs, capacity: int, error_rate: float) -> None:
+        self._table, self._bloom = table, ScalableBloomFilter(capacity, error_rate)
+        self.look_ups = self.false_positives = 0
+        for url in table.all_urls():
+            self._bloom.add(url)
+
+    def id_of(self, url: str) -> int | None:
+        """Return the URL's id if the run has it. Either way, the filter has it from now on."""
+        if not self._bloom.add(url):
+            return None
+        url_id = self._table.id_in_run(url)
+        self.look_ups += 1
+        self.false_positives += url_id is None
+        return url_id
+
+
 class SeenSet:
     """Knows every URL of a run, with its id and the shortest way to it."""
 
-    def __init__(self, table: UrlRefs, capacity: int, error_rate: float, cache_size: int) -> None:
-        self._table = table
-        self._filter = ScalableBloomFilter(capacity, error_rate)
+    def __init__(self, table: UrlRefs, id_of: Callable[[str], int | None], cache_size: int) -> None:
+        """`id_of` asks the dupefilter about a URL that is not in the cache."""
+        self._table, self._id_of = table, id_of
         self._generation = cache_size // 2
         self._young: dict[str, UrlRef] = {}
         self._old: dict[str, UrlRef] = {}
         self._depths = bytearray()  # by id
-        self._last: tuple[Sequence[str], dict[str, UrlRef]] = ((), {})
-        self.look_ups = self.false_positives = 0
-        for url in table.all_urls():
-            self._add_to_filter(url)
 
     def ref(self, url: str) -> UrlRef:
         ref = self._young.get(url) or self.refs((url,))[url]
@@ -61,11 +76,8 @@ class SeenSet:
 
     def refs(self, urls: Sequence[str]) -> dict[str, UrlRef]:
         """Return a reference for each URL, in order. Its lineage may be UNREAD."""
-        if urls is self._last[0]:  # A page's targets are recorded, and then at once followed.
-            return self._last[1]
         young = self._young
         found: dict[str, Any] = dict(zip(urls, map(young.get, urls), strict=False))
-        self._last = urls, found
         if not all(found.values()):
             missing = [url for url, ref in found.items() if ref is None]
             fetched = self._fetch(missing)
@@ -78,26 +90,14 @@ class SeenSet:
 
     def _fetch(self, urls: list[str]) -> dict[str, UrlRef]:
         found: dict[str, UrlRef] = {}
-        maybe: list[str] = []
         new: list[str] = []
         for url in urls:
             if ref := self._old.get(url):
                 found[url] = ref
+            elif (url_id := self._id_of(url)) is not None:
+                found[url] = UrlRef(url_id, UNREAD)
             else:
-                (maybe if self._add_to_filter(url) else new).append(url)
-        if maybe:
-            confirmed = self._table.find(maybe)
-            found.update({url: UrlRef(id, UNREAD) for url, id in confirmed.items()})
-            self.look_ups += len(maybe)
-            self.false_positives += len(maybe) - len(confirmed)
-            new += [url for url in maybe if url not in confirmed]
+                new.append(url)
         if new:
             found.update({url: UrlRef(id) for url, id in self._table.intern(new).items()})
         return found
-
-    def _add_to_filter(self, url: str) -> bool:
-        """Return whether the filter may have had the URL already."""
-        parts = self._filter.filters
-        # The scalable filter hashes a new URL twice, and its first part needs to only once.
-        has_room = len(parts) == 1 and len(parts[0]) < parts[0].capacity
-        return bool((parts[0] if has_room else self._filter).add(url))

@@ -3,22 +3,15 @@
 import argparse
 
 from scrapy.commands import crawl
+from scrapy.exceptions import UsageError
+from scrapy.utils.project import inside_project
 
-from linkspider.crawl import commands
-from linkspider.runtime import standard_streams
+from linkspider.crawl.exit_codes import AuditingCommand
 
 
-class Command(crawl.Command):
+class Command(AuditingCommand, crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        standard_streams.open_missing()  # Scrapy opens its log and its event loop next.
-        self._arguments = commands.arguments_of(opts.spargs)
+        # Scrapy does not check `requires_project` for a command from an entry point.
+        if not inside_project():
+            raise UsageError("the crawl command is only available from within a project")
         super().process_options(args, opts)
-
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        process = self.crawler_process
-        assert process is not None
-        is_known = len(args) == 1 and args[0] in process.spider_loader.list()
-        if is_known and commands.is_ours(spider := process.spider_loader.load(args[0])):
-            self.exitcode = commands.run(process, spider, self._arguments)
-        else:
-            super().run(args, opts)

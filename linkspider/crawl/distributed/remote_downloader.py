@@ -9,10 +9,10 @@ from scrapy.crawler import Crawler
 from linkspider.audit.audit import Audit
 from linkspider.core.records import FetchResult
 from linkspider.crawl import audit_signals
+from linkspider.crawl.audit_signals import driver_of
 from linkspider.crawl.distributed.coordinator import Coordinator
 from linkspider.crawl.distributed.worker_pool import OwnWorkers
 from linkspider.crawl.distributed.worker_registry import WorkerRegistry
-from linkspider.crawl.driver import driver_of
 
 
 class RemoteDownloader:

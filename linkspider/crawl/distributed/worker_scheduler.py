@@ -14,7 +14,6 @@ from scrapy.utils.defer import deferred_from_coro
 from scrapy_redis.scheduler import Scheduler
 
 from linkspider.core.records import FetchResult
-from linkspider.crawl.direct_downloader import DirectDownloader
 from linkspider.crawl.distributed import refusals
 from linkspider.crawl.distributed.connection import RedisErrors
 from linkspider.crawl.distributed.leases import START_SECONDS
@@ -37,7 +36,7 @@ class NoDupeFilter(BaseDupeFilter):
 
 
 class WorkerScheduler(Scheduler):  # type: ignore[misc]
-    """Takes leases in a thread, and gives each to the engine or to the direct downloader."""
+    """Takes leases in a thread, and gives each to the engine."""
 
     queue: LeaseQueue
     _crawler: Crawler
@@ -59,11 +58,6 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._ready: deque[HeldLease] = deque()
         self._reissued: deque[Request] = deque()
         self._has_changed, self._is_closed = Event(), False
-        self._direct: DirectDownloader | None = None
-        if self._crawler.settings.getbool("LINKSPIDER_DIRECT"):
-            self._direct = DirectDownloader(
-                self._crawler, spider.parsers, spider.deliver, spider.fail, self._wake
-            )
         spider.serve(self.finish, self._sender)
         if spider.metrics:
             spider.metrics.watch(lambda: self.queue.busy, self.queue.active.__len__)
@@ -79,8 +73,6 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         self._thread.join(2)
         while self._ready:
             self.finish(self._ready.popleft())
-        if self._direct and self._direct.active:  # The engine has waited only for its own requests.
-            await asyncio.wait(self._direct.active)
         self._sender.close()
 
     def has_pending_requests(self) -> bool:
@@ -96,13 +88,11 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
     def next_request(self) -> Request | None:
         if self._reissued:
             return self._reissued.popleft()
-        while self._ready and not (self._direct and self._direct.is_full):
+        while self._ready:
             taken = self._ready.popleft()
             self._has_changed.set()
             if time.monotonic() - taken.asked >= START_SECONDS:
                 self.finish(taken)
-            elif self._direct:
-                self._direct.issue(self.spider.attempt_for(taken))
             else:
                 request: Request = self.spider.request_for(taken)
                 return request
@@ -144,7 +134,5 @@ class WorkerScheduler(Scheduler):  # type: ignore[misc]
         logger.log(self.spider.trouble_level, "waiting for Redis: %s", refusals.describe(error))
 
     def _wake(self) -> None:
-        if self._direct:
-            self.next_request()
-        elif self._crawler.engine.spider:
+        if self._crawler.engine.running:
             self._crawler.engine.crawl(self._nudge)

@@ -18,10 +18,10 @@ from linkspider.core.lineage import Lineage
 from linkspider.core.records import UNLINKED, RequestKind
 from linkspider.crawl import audit_signals, requests
 from linkspider.crawl.dupefilter import FilteredSeenSet
-from linkspider.crawl.link_extractor import DOCUMENT
+from linkspider.crawl.extending.rule_selection import FROM_PAGE, PAGE, RuleSelection
+from linkspider.crawl.extending.user_requests import UserRequests
+from linkspider.crawl.link_extractor import LINKS
 from linkspider.crawl.requests import ATTEMPT, Attempt
-from linkspider.crawl.rule_selection import FROM_PAGE, PAGE, RuleSelection
-from linkspider.crawl.user_requests import UserRequests
 from linkspider.fetch.transport import Transports
 
 logger = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ class RequestIntake:
             request.callback = None
         if request.errback in self._our_callbacks:
             request.errback = None
-        for key in (PAGE, DOCUMENT):
+        for key in (PAGE, LINKS):
             request.meta.pop(key, None)
         return request
 

@@ -12,7 +12,7 @@ from scrapy.link import Link as ScrapyLink
 from scrapy.spiders import CrawlSpider
 
 from linkspider.audit.audit import Audit
-from linkspider.audit.controller import SettledLink
+from linkspider.audit.jobs import SettledLink
 from linkspider.core import packing, urls
 from linkspider.core.records import (
     EMBEDDED,
@@ -21,10 +21,11 @@ from linkspider.core.records import (
     UNSELECTED,
 )
 from linkspider.core.verdicts import Verdict
-from linkspider.crawl import callbacks, requests
-from linkspider.crawl.link_extractor import DOCUMENT
-from linkspider.crawl.rule_page import Page
-from linkspider.crawl.rules import catch_all_rule
+from linkspider.crawl import requests, scrapy_api
+from linkspider.crawl.extending import callbacks
+from linkspider.crawl.extending.rule_page import Page
+from linkspider.crawl.extending.rules import catch_all_rule
+from linkspider.crawl.link_extractor import LINKS
 
 PAGE = "linkspider_page"  # in the meta of a response to which the rules are applied
 FROM_PAGE = "linkspider_from_page"  # in the meta of a rule's Request
@@ -105,7 +106,7 @@ class RuleSelection:
             request.meta["depth"] = self._depth(url)
             if document := answer.result.document:
                 page = self._pages[url] = Page(document, outcome)
-                request.meta.update({DOCUMENT: document, PAGE: page})
+                request.meta.update({LINKS: page.document.links[:], PAGE: page})
                 self._select_without_rules(page, template)
         return callbacks.Call(request, outcome)
 
@@ -137,7 +138,7 @@ class RuleSelection:
         """Select the links that Scrapy's rules never see: refreshes, and those outside HTML."""
         is_html, rule = isinstance(page.response, HtmlResponse), template.meta.get("rule", _AS_SEED)
         lists_seeds = page.document.format in SITEMAP_FORMATS and rule == _AS_SEED
-        follows = rule == _AS_SEED or self._spider._rules[rule].follow
+        follows = rule == _AS_SEED or scrapy_api.rules_of(self._spider)[rule].follow
         for link in page.document.links:
             if link.element.endswith("[refresh]") or lists_seeds:
                 number = rule
@@ -162,7 +163,10 @@ class RuleSelection:
         for _, content_id in list(store.results.documents()):
             for link in store.contents.links(content_id):
                 rule, url = _rule_in(link.flags), link.url
-                while _AS_SEED <= rule < len(self._spider._rules) and url not in self._selected:
+                while (
+                    _AS_SEED <= rule < len(scrapy_api.rules_of(self._spider))
+                    and url not in self._selected
+                ):
                     self._selected.add(url)
                     self._templates[url] = self._request(url, rule, link.text)
                     ref = self._seen.ref(url)
@@ -174,7 +178,7 @@ class RuleSelection:
     def _request(self, url: str, rule: int, text: str = "") -> Request:
         if rule == _AS_SEED:
             return Request(url)
-        return self._spider._build_request(rule, ScrapyLink(url, text))
+        return scrapy_api.request_of_rule(self._spider, rule, ScrapyLink(url, text))
 
     def _depth(self, url: str) -> int:
         lineage = self._seen.ref(url).lineage

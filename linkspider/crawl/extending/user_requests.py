@@ -18,7 +18,8 @@ from linkspider.audit.jobs import Answer, Step
 from linkspider.core import urls
 from linkspider.core.records import RequestKind
 from linkspider.core.verdicts import Reason, skipped
-from linkspider.crawl import callbacks
+from linkspider.crawl import scrapy_api
+from linkspider.crawl.extending import callbacks
 
 logger = logging.getLogger(__name__)
 
@@ -87,7 +88,7 @@ class UserRequests:
             cause = f"its status is {status}" if status else outcome.value
             logger.warning("The callback of %s was not called: %s", request, cause)
         else:
-            self._crawler.engine.scraper.enqueue_scrape(outcome, request)
+            scrapy_api.scrape(self._crawler, outcome, request)
 
 
 def _arrive(

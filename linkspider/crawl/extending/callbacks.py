@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 from linkspider.audit.jobs import Answer
 from linkspider.core.records import Fault
 from linkspider.core.verdicts import Verdict
-from linkspider.crawl import requests, responses
+from linkspider.crawl import requests, responses, scrapy_api
 from linkspider.fetch.http.faults import FetchFailed
 
 
@@ -57,7 +57,9 @@ async def output_of(spider: Spider, call: Call) -> AsyncIterator[Any]:
     """Yield whatever the request's callback or errback gives."""
     request, outcome = call
     if isinstance(outcome, Response):
-        output = (request.callback or spider._parse)(outcome, **request.cb_kwargs)
+        output = (request.callback or scrapy_api.default_callback(spider))(
+            outcome, **request.cb_kwargs
+        )
     else:
         outcome.request = request  # type: ignore[attr-defined]
         output = request.errback(outcome) if request.errback else None

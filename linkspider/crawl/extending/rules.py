@@ -5,6 +5,7 @@ from scrapy.spiders import CrawlSpider, Rule
 from linkspider.audit.url_rules import SpiderRules
 from linkspider.core.errors import UsageError
 from linkspider.crawl.link_extractor import takes_every_link
+from linkspider.crawl.scrapy_api import rules_of
 
 _NO_HOOKS = (Rule().process_links, Rule().process_request)
 
@@ -21,7 +22,7 @@ def selection_needed(spider: CrawlSpider, has_spider_middleware: bool) -> Spider
     """Return None if no Request need be made for each link, as all are taken and none is seen."""
     hooks = ("parse_start_url", "process_results", "parse_with_rules")
     has_hooks = any(getattr(type(spider), name) != getattr(CrawlSpider, name) for name in hooks)
-    rules, catch_all = spider._rules, catch_all_rule(spider)
+    rules, catch_all = rules_of(spider), catch_all_rule(spider)
     is_plain = catch_all == 0 and rules[0].follow and not (rules[0].callback or rules[0].errback)
     if is_plain and len(rules) == 1 and not has_hooks:
         return SpiderRules("", crawl_unlinked=True) if has_spider_middleware else None
@@ -30,8 +31,8 @@ def selection_needed(spider: CrawlSpider, has_spider_middleware: bool) -> Spider
 
 def catch_all_rule(spider: CrawlSpider) -> int | None:
     """Return the number of the first rule that takes every link, whatever page holds it."""
-    for number, rule in enumerate(spider._rules):
+    for number, rule in enumerate(rules_of(spider)):
         hooks = (rule.process_links, rule.process_request)
-        if takes_every_link(rule.link_extractor) and hooks == _NO_HOOKS:
+        if takes_every_link(rule.link_extractor) and hooks == _NO_HOOKS and rule.from_rules is None:
             return number
     return None

@@ -1,0 +1,1 @@
+"""Serves what a user adds in a Scrapy project: rules, callbacks, requests, feeds and settings."""
