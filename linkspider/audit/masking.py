@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from linkspider.audit import set_cookie
 from linkspider.audit.jobs import Job
-from linkspider.core import masks, packing
+from linkspider.core import masks, packing, parameters, urls
 from linkspider.core.identifiers import is_long_token
 from linkspider.core.masks import Masks
 from linkspider.core.records import FetchResult, PackedDocument
@@ -20,7 +20,9 @@ class Masking:
 
     def __init__(self, options: Options, saved: RunState, is_stored: Callable[[str], bool]) -> None:
         self._has_credentials, self._saved = options.has_credentials, saved
-        self._masks = Masks(_secrets_of(options), is_stored)
+        real_seeds = filter(None, (seed.with_token for seed in options.seed))
+        self._seed_tokens = {each for url in real_seeds for each in masks.secrets_in(url, True)}
+        self._masks = Masks([*_secrets_of(options), *self._seed_tokens], is_stored)
         for seed in options.seed:
             if seed.with_token:
                 self._masks.remember(seed.url, seed.with_token)
@@ -42,10 +44,21 @@ class Masking:
     def hide_in_text(self, text: str) -> str:
         return self._masks.hide_in_text(text) if self._is_on else text
 
+    def add_form(self, query: str) -> None:
+        """Mask the fields of a sign-in form that is sent by GET."""
+        self._masks.set_session("", query)
+
+    def without_seed_tokens(self, url: str) -> str:
+        """Drop the seed's token from a real URL. A site may well put it into every link."""
+        pairs = parameters.of(url) if self._seed_tokens else ()
+        names = {name.lower() for name, value in pairs if value in self._seed_tokens}
+        return urls.strip_params(url, names)
+
     def apply(self, job: Job, result: FetchResult) -> None:
+        if result.cookies and (self._is_on or self._saved.is_seeding):
+            self._learn_sessions(job, result)  # The seed may be opening one.
         if not self._is_on:
             return
-        self._learn_sessions(job, result)
         result.url, result.detail = job.url, result.detail and self.hide_in_text(result.detail)
         if result.location:
             url, mark, fragment = result.location.partition("#")
@@ -65,7 +78,8 @@ class Masking:
         changed = [url for url, to in hidden.items() if to != url]
         document = packing.unpack(packed)
         texts = [text for link in document.links for text in (link.href, link.text)]
-        whole = "\n".join([*texts, *(detail for _, detail in document.problems)])
+        texts += [*(document.anchors or ()), *(detail for _, detail in document.problems)]
+        whole = "\n".join(texts)
         if not changed and self._masks.hide_in_text(whole) == whole:
             return
         keys = [key for url in changed for key in masks.secrets_in(url)]
@@ -75,6 +89,7 @@ class Masking:
             link.href = self._masks.hide_in_text(link.href, own)
             link.text = self._masks.hide_in_text(link.text, own)
             link.fragment = link.fragment and self._masks.hide_in_text(f"#{link.fragment}")[1:]
+        document.anchors = document.anchors and list(map(self.hide_in_text, document.anchors))
         document.problems = [(why, self.hide_in_text(text)) for why, text in document.problems]
         result.document = packing.pack(page, document)
         if changed:  # A 304 would not show the secrets again.
@@ -95,5 +110,3 @@ def _secrets_of(options: Options) -> Iterator[str]:
         *(pair for pair in options.login_fields if secret_names.is_secret(pair[0])),
     ]
     yield from (value for name, value in named if masks.is_secret_value(name, value))
-    for seed in options.seed:
-        yield from masks.secrets_in(seed.with_token or "", is_seed=True)

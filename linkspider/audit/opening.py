@@ -38,9 +38,9 @@ def open_run(
     runs.mark_killed(db)
     run = None
     if options.resume and not is_recheck:
-        run = runs.latest_with_key(db, key)
-        if run is None and "seed" in options.credentials():  # Up to format 5, no seed was masked.
-            run = runs.latest_with_key(db, options.unmasked().resume_key() + spider)
+        # Up to format 5, a key was made with the tokens of the seeds in it.
+        keys = key, options.resume_key(is_masked=False) + spider
+        run = next(filter(None, (runs.latest_with_key(db, each) for each in keys)), None)
     if run and run.saved.files_digest == digest and _may_resume(run, options, now, notices):
         notices.append(f"Resuming run {run.name}, which started at {timestamp(run.started)}.")
         run.saved.resumable_as = run.saved.resumable_as or (run.reason or "", run.active)

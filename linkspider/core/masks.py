@@ -8,7 +8,8 @@ when the secret changes. Only the request itself gets the real URL back.
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator
-from urllib.parse import quote, unquote
+from functools import lru_cache
+from urllib.parse import unquote
 
 from linkspider.core.identifiers import MASK, is_long_token, looks_random
 from linkspider.platforms import secret_names
@@ -21,6 +22,7 @@ _NESTED_VALUE = re.compile(r"""(?:(?!%26|%23)[^&;#?\s"'<>])+""")
 _LONG_NAME = re.compile(r"/([\w-]*)(?=/([\w-]{16,})(?:[/.?#]|$))")
 _START = re.compile(r"[a-z]+://[^/]*|")
 _FILE = re.compile(r"\.[a-z]\w{1,3}$", re.IGNORECASE)
+_SCRIPT = re.compile(r"\.(?:php|as[ph]x?|jsp|do|cgi|pl|cfm|html?)$", re.IGNORECASE)
 
 Span = tuple[int, int]
 
@@ -42,32 +44,31 @@ class Masks:
         self, given: Iterable[str] = (), is_stored: Callable[[str], bool] = lambda _: False
     ) -> None:
         """`given` are the user's own secrets. `is_stored` says whether a run has met a URL."""
-        self._given, self._is_stored = _spellings(given), is_stored
-        self._sessions: dict[str, list[str]] = {}  # what the site's cookies now hold, by name
+        self._given, self._is_stored = list(given), is_stored
+        self._sessions: dict[str, str] = {}  # what the site's cookies now hold, by name
         self._real: dict[str, str] = {}  # with no scheme, as a URL may be upgraded to https
 
     def set_session(self, name: str, value: str) -> None:
-        self._sessions[name] = _spellings([value])
+        self._sessions[name] = value
 
     def hide(self, url: str, is_seed: bool = False) -> str:
-        """Return the URL's masked form. No two URLs get the same, unless a session was renewed."""
+        """Return the URL's masked form. URLs that may name different things never share one."""
         start = _START.match(url).end()  # type: ignore[union-attr]
-        spans = [(a, b) for a, b in (*_spans(url, is_seed), *self._known_in(url)) if a >= start]
-        if not spans and MASK not in url:
+        found = (*_spans(url, is_seed), *_found(self._known(), url))
+        if not (spans := [span for span in found if span[0] >= start]):
+            if MASK in url:  # The stars are the page's own, unless it has taken them from our URL.
+                self._real.setdefault(_key(url), _key(url))
             return url
         masked = _replaced(url, spans, MASK)
-        if not spans:  # The stars are the page's own, unless it has taken them from our URL.
-            self._real.setdefault(_key(url), _key(url))
-            return url
         earlier = self._real.get(_key(masked))
-        if earlier == _key(url):
-            return masked
-        # What looks like a key may name a record, and each record must be checked.
-        digest = hashlib.blake2b(_key(url).encode(errors="replace"), digest_size=4).hexdigest()
-        unique = _replaced(url, spans, MASK + digest)
-        is_renewal = any(each in url for values in self._sessions.values() for each in values)
-        if not is_renewal and (earlier is not None or self._is_stored(unique)):
-            masked = unique
+        is_renewal = not is_seed and (
+            _is_named(masked) or any(_found(self._sessions.values(), url))
+        )
+        if earlier != _key(url) and not is_renewal:
+            # What looks like a key may name a record, and each record must be checked.
+            digest = hashlib.blake2b(_key(url).encode(errors="replace"), digest_size=4).hexdigest()
+            unique = _replaced(url, spans, MASK + digest)
+            masked = unique if earlier is not None or self._is_stored(unique) else masked
         self.remember(masked, url)
         return masked
 
@@ -86,19 +87,26 @@ class Masks:
 
     def hide_in_text(self, text: str, others: Iterable[str] = ()) -> str:
         """Mask a text for good. It may repeat one of the `others`, or be cut off within one."""
-        values = [*self._known(), *_spellings(others)]
+        values = [*self._known(), *others]
         spans = [*_spans(text), *_found(values, text)]
-        for value in values:
+        for value in (value for value in values if len(value) >= _SHORTEST):
             at = text.rfind(value[:_SHORTEST])
             if at >= 0 and value.startswith(text[at:].rstrip(".\u2026")):
                 spans.append((at, len(text)))
         return _replaced(text, spans, MASK)
 
     def _known(self) -> list[str]:
-        return [*self._given, *(each for values in self._sessions.values() for each in values)]
+        return [*self._given, *self._sessions.values()]
 
-    def _known_in(self, url: str) -> Iterator[Span]:
-        return _found(self._known(), url)
+
+def _is_named(masked: str) -> bool:
+    """Return whether the URL says what it is for, even without its secrets."""
+    path = masked.partition("?")[0]
+    names = re.findall(rf"([\w.-]+)={re.escape(MASK)}", masked)
+    if len(names) < masked.count(MASK):
+        return False
+    is_file = _FILE.search(path.split("/", 3)[-1]) is not None and not _SCRIPT.search(path)
+    return is_file or all(map(secret_names.names_nothing, names))
 
 
 def _spans(text: str, is_seed: bool = False) -> Iterator[Span]:
@@ -122,19 +130,26 @@ def _is_secret(name: str, value: str, is_seed: bool, is_feed: bool) -> bool:
         )
         return bool(is_sure) or looks_random(value) or len(value) >= 2 * _SHORTEST
     is_token = is_long_token(value) and "/" not in value
-    return (is_seed or is_feed) and is_token and not secret_names.PUBLIC.search(name)
-
-
-def _spellings(values: Iterable[str]) -> list[str]:
-    long_enough = [value for value in values if len(value) >= _SHORTEST]
-    forms = ((value, unquote(value), quote(unquote(value), safe="")) for value in long_enough)
-    return list({form for each in forms for form in each if len(form) >= _SHORTEST})
+    is_suspect = is_seed or is_feed or secret_names.CODE.search(name) is not None
+    return is_suspect and is_token and not secret_names.PUBLIC.search(name)
 
 
 def _found(values: Iterable[str], text: str) -> Iterator[Span]:
     for value in values:
-        if value in text:
-            yield from (found.span() for found in re.finditer(re.escape(value), text))
+        if len(value) >= _SHORTEST:
+            yield from (found.span() for found in _spellings(value).finditer(text))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(value: str) -> re.Pattern[str]:
+    """Match the value with any of its signs escaped, once or twice."""
+
+    def either(sign: str) -> str:
+        escaped = "".join(f"%(?:25)?{byte:02x}" for byte in sign.encode(errors="replace"))
+        return f"(?:{re.escape(sign)}|(?i:{escaped}))"
+
+    parts = (c if c.isascii() and c.isalnum() else either(c) for c in unquote(value))
+    return re.compile("".join(parts))
 
 
 def _replaced(text: str, spans: Iterable[Span], mask: str) -> str:

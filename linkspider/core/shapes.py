@@ -9,6 +9,7 @@ import re
 from linkspider.core import identifiers, parameters, urls
 
 ANY = "*"
+NAME = "{name}"  # It stands for an id or a word, and only `common` gives it.
 
 _SEPARATOR = re.compile(r"([/?&;=])")
 _WORDS = re.compile(r"[A-Za-z_.:-]*")
@@ -25,10 +26,10 @@ def of(url: str) -> str:
 
 
 def covers(wide: str, shape: str) -> bool:
-    """Return whether the shapes are the same, but for words in place of the first one's stars."""
+    """Return whether the shapes are the same, but for what stands at the first one's names."""
     ours, theirs = _SEPARATOR.split(wide), _SEPARATOR.split(shape)
     return len(ours) == len(theirs) and all(
-        part == other or (part == ANY and other) for part, other in zip(ours, theirs, strict=True)
+        part == other or (part == NAME and other) for part, other in zip(ours, theirs, strict=True)
     )
 
 
@@ -40,8 +41,8 @@ def common(one: str, other: str) -> str | None:
     different = [n for n, part in enumerate(ours) if part != theirs[n]]
     if len(different) != 1:
         return None
-    ours[different[0]] = ANY
-    has_a_word_left = any(part not in ("", ANY) for part in ours[::2])
+    ours[different[0]] = NAME
+    has_a_word_left = any(part not in ("", ANY, NAME) for part in ours[::2])
     return urls.origin(one) + "".join(ours) if has_a_word_left else None
 
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from linkspider.core import limits, redirects
+from linkspider.core import limits, redirects, urls
 from linkspider.core.redirects import Hop
-from linkspider.core.verdicts import FAILED, TEMPORARY, Outcome, Reason, Verdict
+from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.store.run_store import RunStore
 
 
@@ -40,7 +40,7 @@ def trace(store: RunStore, url_id: int) -> Chain:
             if row.is_replayed:
                 chain.hops += map(Hop._make, json.loads(row.chain))
                 chain.has_fragment |= bool(row.chain_has_fragment)
-            if store.run.saved.is_signed_in and _is_straight(chain):
+            if store.run.saved.is_signed_in and _stays_on_site(chain):
                 chain.needs_replay = False  # Its first URL may be an action, and would act twice.
             return chain
         chain.has_fragment |= bool(row.has_fragment)
@@ -49,10 +49,9 @@ def trace(store: RunStore, url_id: int) -> Chain:
         url_id, is_at_limit = row.location_id, (row.hops or 0) >= limits.REDIRECTS
 
 
-def _is_straight(chain: Chain) -> bool:
-    """Return whether no cookie can have been the cause of a detour or of a failure."""
-    has_failed = chain.end is not None and chain.end.verdict in FAILED
-    return not has_failed and not any(hop.status in TEMPORARY for hop in chain.hops[1:])
+def _stays_on_site(chain: Chain) -> bool:
+    first = chain.hops[0].url
+    return all(urls.is_web(hop.url) and urls.same_site(first, hop.url) for hop in chain.hops)
 
 
 def to_replay(store: RunStore) -> Iterator[tuple[int, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from linkspider.core import parameters, redirects, urls
-from linkspider.core.identifiers import MASK
+from linkspider.core.identifiers import MASK, is_long_token, looks_random
 from linkspider.core.public_suffixes import site_of
 from linkspider.core.records import Tailoring
 from linkspider.findings import similar_names
@@ -34,9 +34,11 @@ _SOMETIMES_ROLLING = frozenset("main master trunk head dev devel next edge beta 
 _SESSION_IN_PATH = re.compile(r"/\((?:[A-Z]\([\w-]{16,}\))+\)/")  # ASP.NET's
 _CONSENT_HOSTS = ("consent", "guce", "myprivacy", "cookiewall")
 _CONSENT_PAGE = re.compile(
-    r"/(?:(?:collect|cookie|gdpr|privacy)[-_]?)?(?:consent|wall|gate)(?:\.\w+)?/?$|/zustimmung/?$",
+    r"/(?:collect|cookies?|gdpr|privacy)[-_/]?(?:consent|wall|gate)(?:\.\w+)?/?(?:$|\?)"
+    r"|/(?:consent|zustimmung)(?:\.\w+)?/?\?|^/(?:consent|zustimmung)/?$",
     re.IGNORECASE,
 )
+_UNIX_TIME = re.compile(r"(?:1[6-9]|2[0-2])\d{8}")
 
 
 class Redirect(NamedTuple):
@@ -54,6 +56,8 @@ def objection(link: str, target: str, redirect: Redirect | None = None) -> str |
         return None
     redirect = redirect or Redirect(target)
     link, target = link.partition("#")[0], target.partition("#")[0]
+    if _is_consent_page(target) and not _is_consent_page(link):
+        return "a consent page"
     has_kept_name = _is_related(link, redirect.end) and _is_related(link, target)
     return (
         (None if has_kept_name else _other_page(link, target, redirect))
@@ -73,8 +77,6 @@ def _other_page(link: str, target: str, redirect: Redirect) -> str | None:
         return "a sign-in page"
     if redirect.says_not_found or any(_is_error_page(url, link) for url in ends):
         return "an error page"
-    if _is_consent_page(target) and not _is_consent_page(link):
-        return "a consent page"
     if _leads_back(target, link):
         return "a page that stands before the real one"
     if redirect.is_catch_all:
@@ -86,12 +88,21 @@ def _other_page(link: str, target: str, redirect: Redirect) -> str | None:
 
 def _passing_address(link: str, target: str, redirect: Redirect) -> str | None:
     """Find what makes the target good only for a while, or only for us."""
-    names = [name.lower() for name, _ in set(_pairs(target)) - set(_pairs(link))]
+    # A value that the link had already, under whatever name, is no new secret.
+    gained = [(name.lower(), value) for name, value in _pairs(target) if value not in link]
+    names = [name for name, value in gained if looks_random(value) or not name.endswith("key")]
     has_session = any(map(secret_names.SESSION.search, names)) or _SESSION_IN_PATH.search(target)
     is_ours = target.count(MASK) > link.count(MASK)  # It holds a secret of the audit's.
     if has_session or is_ours or Tailoring.SESSION in redirect.tailorings:
         return "an address that is tied to a session"
-    if any(secret_names.is_secret(name) or secret_names.EXPIRY.search(name) for name in names):
+    tokens = (name for name, value in gained if is_long_token(value) and "/" not in unquote(value))
+    has_token = any(not name.endswith("id") and not name.startswith("utm_") for name in tokens)
+    new_parts = set(_parts(target)) - set(_parts(link))
+    is_timed = any(map(_UNIX_TIME.fullmatch, new_parts)) and sum(map(looks_random, new_parts)) > 1
+    is_named = any(
+        secret_names.is_secret(name) or secret_names.EXPIRY.search(name) for name in names
+    )
+    if has_token or is_timed or is_named:
         return "a signed or expiring address"
     has_new_part = not set(_parts(target)) <= {"www", *_parts(link), *urls.host(link).split(".")}
     is_negotiated = Tailoring.LOCALE in redirect.tailorings and has_new_part
@@ -107,11 +118,11 @@ def _pairs(url: str) -> list[tuple[str, str]]:
 
 def _gains_locale(link: str, target: str) -> bool:
     """Return whether the target names a locale, where the link leaves that to the visitor."""
-    old, new = _parts(link), _parts(target)
+    old, new = (re.split(r"[ .]", " ".join(_parts(url))) for url in (link, target))
     gained = [part for part in new if part not in old and locales.is_locale(part)]
     if gained and not any(map(locales.is_locale, old)):
         # Two letters may be a word, such as /it/, so they count only if nothing else is new.
-        is_only_change = set(new) - set(old) <= {*gained, *locales.PARAMETERS, "www"}
+        is_only_change = set(new) - set(old) <= {*gained, *locales.PARAMETERS, "www", "html"}
         return is_only_change or any(map(locales.has_region, gained))
     if not is_on_another_site(link, target):
         return False
@@ -121,14 +132,14 @@ def _gains_locale(link: str, target: str) -> bool:
 
 def _is_consent_page(url: str) -> bool:
     label = urls.host(url).partition(".")[0]
-    return label in _CONSENT_HOSTS or _CONSENT_PAGE.search(urls.path(url)) is not None
+    return label in _CONSENT_HOSTS or _CONSENT_PAGE.search(urls.target(url)) is not None
 
 
 def _leads_back(target: str, link: str) -> bool:
     """Return whether the target is told the link's address, so as to send its visitor on."""
-    own = unquote(link).partition("://")[2]
+    own = unquote(link).partition("://")[2], unquote(urls.target(link))
     values = (unquote(value) for _, value in set(parameters.of(target)) - set(parameters.of(link)))
-    return any(value.partition("://")[2] == own for value in values)
+    return any(value.rpartition("://")[2] in own and value != "/" for value in values)
 
 
 def _is_another_home(link: str, target: str) -> bool:

@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -364,8 +364,8 @@ class Options:
         given = {name: getattr(self, name) for name in SPECS}
         if self.scope == "list":
             given["seed"] = lists.names(self.seed)
-        if self.login_url:
-            given["login_url"] = Masks().hide(self.login_url)
+        for name in ("login_url", "sitemap"):
+            given[name] = given[name] and Masks().hide(given[name])
         return {name: _shown(given[name], spec.secret) for name, spec in SPECS.items()}
 
     def what_to_crawl(self) -> dict[str, Any]:
@@ -378,12 +378,12 @@ class Options:
             and (name in _ALWAYS_IN_RESUME_KEY or getattr(self, name) != spec.default)
         }
 
-    def resume_key(self) -> str:
-        return hashlib.sha256(json.dumps(self.what_to_crawl()).encode()).hexdigest()[:16]
-
-    def unmasked(self) -> "Options":
-        seed = tuple(replace(each, url=each.with_token or each.url) for each in self.seed)
-        return replace(self, seed=seed)
+    def resume_key(self, is_masked: bool = True) -> str:
+        what = self.what_to_crawl()
+        if not is_masked and self.scope != "list":
+            seeds = sorted({seed.with_token or seed.url for seed in self.seed})
+            what |= {"seed": seeds, "sitemap": self.sitemap}
+        return hashlib.sha256(json.dumps(what).encode()).hexdigest()[:16]
 
 
 SPECS: dict[str, Spec] = {f.name: f.metadata["spec"] for f in fields(Options) if f.metadata}

@@ -96,7 +96,7 @@ READING_VERBS = _words(
     " download export render open see compare diff edit track",
     *(each.reading for each in _OTHERS),
 )
-JOINED_READING_VERBS = _words("view show display list search browse print download get detail")
+JOINED_READING_VERBS = _words("view show display list search browse print download detail")
 READING_ENDS = _words("edit view show pdf epub mobi csv")
 # Or it may name what is shown, in nothing but these words.
 READING_NOUNS = _words(
@@ -128,7 +128,8 @@ INFLECTIONS = r"(?:e?d|l?ed|e?s|e?rs?|ing|ions?|l?ations?|als?|ments?|a?ble|ance
 OBJECTS = _words(
     "id all as read unread up down item items entry record user member account post comment"
     " message topic thread page file image photo attachment status email cache default primary to"
-    " this my ticket task order issue address cart basket list"
+    " this my ticket task order issue address cart basket list from wishlist watchlist"
+    " favorites favourites bookmarks"
 )
 # A name after one of these, or after a plural, is an id: /users/ann/delete.
 COLLECTIONS = _words("user member group project item product post article page category")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
@@ -55,11 +55,11 @@ class PageLinks:
                     return word_at
         return None
 
-    def is_among_titles(self, link: Link) -> bool:
+    def has_own_text(self, link: Link, is_title: Callable[[str], bool] = bool) -> bool:
         """Return whether the links of its shape each have a text of their own, as articles do."""
         by_text = self._by_shape_and_text[shapes.of(link.url)]
         own = (text for text, found in by_text.items() if len(found) == 1 and text != link.text)
-        titles = islice(filter(link_texts.is_title, own), _FEWEST_TITLES)
+        titles = islice(filter(is_title, own), _FEWEST_TITLES)
         return len(by_text.get(link.text, ())) == 1 and len(list(titles)) == _FEWEST_TITLES
 
     def _is_order(self, link: Link, verb: str) -> bool:
@@ -78,7 +78,9 @@ class PageLinks:
         if is_formula:
             return True
         is_article = len(words_of("".join(target.segments[-1:]))) >= _WORDS_OF_A_SLUG
-        return not (is_article and "-" in target.segments[-1]) and not self.is_among_titles(link)
+        return not (is_article and "-" in target.segments[-1]) and not self.has_own_text(
+            link, link_texts.is_title
+        )
 
     def _is_title(self, parts: list[str], word_at: int, id_at: int) -> bool:
         key = _frame(parts, word_at, id_at), word_at
@@ -101,7 +103,12 @@ class PageLinks:
         uses = Counter(word for words in words_by_id.values() for word in words)
         only = {id: min(words) for id, words in words_by_id.items() if len(words) == 1}
         proof = sum(uses[word] == 1 for word in innocent.intersection(only.values()))
-        return {(id, word) for id, word in only.items() if proof >= _FEWEST_TITLES * uses[word]}
+
+        def is_proven(word: str) -> bool:
+            doubt = 2 if fold(word) in known.DESTRUCTIVE_VERBS else 1  # Few titles are just that.
+            return proof >= _FEWEST_TITLES * uses[word] * doubt
+
+        return {(id, word) for id, word in only.items() if is_proven(word)}
 
     @cached_property
     def _named(self) -> set[str]:

@@ -39,8 +39,7 @@ def self_acting(url: str) -> str | None:
     if target.has_token:
         verbs |= known.SELF_ACTING_WITH_TOKEN
     has_id = target.has_id_parameter or any(map(is_record_id, target.segments))
-    is_file = extension_of("".join(target.segments[-1:])) in known.FILE_EXTENSIONS
-    is_page = is_file or target.is_in_manual(len(target.segments))
+    is_page = _is_file(target) or target.is_in_manual(len(target.segments))
     if has_id and _CART.search(decoded) and not is_page:
         return "it changes a shopping cart"
     verb = _verb_in_path(target, verbs) or _verb_as_name(target, verbs)
@@ -67,13 +66,14 @@ def plainly_destructive(url: str) -> str | None:
     verb = None if is_static else _verb_in_path(target, verbs)
     if len(target.parameters) > 1 or target.has_id:
         verb = verb or _verb_as_action(target, verbs)
-    if target.has_id_parameter:
-        verb = verb or _verb_as_name(target, verbs)
+    verb = verb or _verb_as_name(target, verbs if target.has_id_parameter else {"delete"})
     if verb := verb or _verb_of_script(target, verbs):
         return _naming(verb)
     if _has_anti_forgery_token(target):
         named = (*target.segments, *(name for name, _ in target.parameters))
         in_names = (_verb_of_segment(name, _ANY_VERB) for name in named)
+        if len(target.segments) > 1 and is_id(target.segments[-2]) and _has_named_token(target):
+            return "it carries an anti-forgery token"  # The word after the id is its verb.
         return _naming(_verb_as_action(target, _ANY_VERB) or next(filter(None, in_names), None))
     return _confirmation(target) if target.has_id and not target.is_download else None
 
@@ -101,7 +101,7 @@ def unknown_action(url: str) -> str | None:
     """Return the action that the URL asks for on a record, unless that is known only to read."""
     if "?" not in url or "utm_" in url:  # A campaign's link is made for anyone to follow.
         return None
-    if not (target := Target(url)).has_id or target.is_download:
+    if not (target := Target(url)).has_id or _is_file(target):
         return None
     is_flag = _FLAG.fullmatch(url.partition("?")[2]) is not None
     for name, value in target.parameters:
@@ -159,7 +159,7 @@ def _only_reads(words: list[str]) -> bool:
         return True
     if set(nouns) <= known.READING_NOUNS:
         return True
-    return any(
+    return words[0].removeprefix("get") in known.READING_NOUNS or any(
         words[0].startswith(verb) or words[0].removesuffix(verb) in known.READING_NOUNS
         for verb in known.JOINED_READING_VERBS
     )
@@ -172,6 +172,10 @@ def _confirmation(target: Target) -> str | None:
         if name == "_method" and value.lower() not in ("", "get", "head"):
             return "it stands for another method than GET"
     return None
+
+
+def _is_file(target: Target) -> bool:
+    return extension_of("".join(target.segments[-1:])) in known.FILE_EXTENSIONS
 
 
 def _last_word(name: str) -> str:
@@ -287,8 +291,13 @@ def _verb_of_script(target: Target, verbs: Set[str]) -> str | None:
 
 def _adding_verb(target: Target) -> str | None:
     """Find the verb of /lists/birthday/add/17. With no id after it, it only shows a form."""
-    pairs = pairwise(target.segments)
-    return next((word for word, after in pairs if word == "add" and is_record_id(after)), None)
+    for before, name in pairwise(target.segments):
+        is_to_a_list = (
+            name.startswith("add") and _verb_of_segment(name, {"add"}) and "to" in words_of(name)
+        )
+        if (before == "add" and is_record_id(name)) or (is_to_a_list and is_record_id(before)):
+            return "add"
+    return None
 
 
 def _clearing_verb(target: Target) -> str | None:
@@ -321,6 +330,10 @@ def _verb_of_segment(segment: str, verbs: Set[str], nouns: Iterable[str] = ()) -
         return verb
     # Scripts are often named without separators: deleteuser.php.
     return _verb_within(joined, verbs) if is_script and len(words) == 1 else None
+
+
+def _has_named_token(target: Target) -> bool:
+    return any(value and _TOKEN_NAME.search(name) for name, value in target.parameters)
 
 
 def _has_anti_forgery_token(target: Target) -> bool:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
+from linkspider.core import shapes
 from linkspider.store.database import RunTable
 from linkspider.store.finding_queries import DOCUMENTS
 
@@ -26,11 +27,12 @@ class Actions(RunTable):
     def answered_like(self, shape: str) -> Iterator[str]:
         """Yield URLs that fit the shape's stars, and gave this run or a signed-in one a 200."""
         rows = self._db.execute(
-            """SELECT url FROM urls WHERE url GLOB ? AND EXISTS (
+            """SELECT url FROM urls WHERE url GLOB ? AND url NOT IN (SELECT url FROM actions)
+               AND EXISTS (
                    SELECT 1 FROM runs CROSS JOIN results ON run_id = runs.id AND url_id = urls.id
                    WHERE status = 200 AND verdict = 'ok'
                      AND (runs.id = ? OR json_extract(facts, '$.credentials') IS NOT NULL))""",
-            (shape.replace("[", "[[]").replace("?", "[?]"), self._run),
+            (shape.replace(shapes.NAME, "*").replace("[", "[[]").replace("?", "[?]"), self._run),
         )
         return (url for (url,) in rows)
 

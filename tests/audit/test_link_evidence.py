@@ -133,6 +133,7 @@ def test_siblings_show_that_a_word_is_a_title(simulate, shape, options):
     "row",
     [
         [("/o/1/delete", "Delete"), ("/o/1/full-history", "Full history"), ("/o/1/audit-log", "Audit log")],
+        [("/o/1/delete", "Delete"), ("/o/2/packing-slip", "Packing slip"), ("/o/3/tracking-details", "Tracking details")],
         [("/o/1/delete", "Delete"), ("/o/2/view-invoice", "View invoice"), ("/o/3/tracking", "Tracking")],
         [("/o/1/delete", "Delete"), ("/o/1", "Mug"), ("/o/2/red-cup", "Red cup"), ("/o/3/tin-can", "Tin can")],
         [("/o/1/delete", "Delete"), ("/o/4/delete", "Delete"), ("/o/2/red-cup", "Red cup"), ("/o/3/tin-can", "Tin can")],

@@ -2,9 +2,10 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import count
 
 import pytest
-from harness.server import Page, anchors, links, redirect
+from harness.server import Page, anchors, links, redirect, sitemap
 from harness.simulation import SITE
 from hypothesis import given
 from hypothesis import strategies as st
@@ -34,6 +35,9 @@ def written(folder):
         ("/", {"header": f"Authorization: Bearer {KEY}"}, f"/u/{KEY}/gone", "/u/***/gone"),
         ("/", {"header": f"Cookie: a=1; b={KEY}"}, f"/gone;jsessionid={KEY}", "/gone;jsessionid=***"),
         (f"/?token={KEY}", {}, f"/gone?t={KEY}", "/gone?t=***"),
+        (f"/?preview_token={KEY}", {}, "/gone", "/gone"),
+        ("/", {"cookie": f"s={KEY}+/x="}, f"/gone?x={KEY}%2b/x%3D", "/gone?x=***"),
+        ("/", SIGNED_IN, f"/gone?calendarKey={KEY}&access_code={OTHER}", "/gone?calendarKey=***&access_code=***"),
         (f"/?code={KEY}", {}, "/gone", "/gone"),
         (f"/invite/{KEY}/", {}, "gone", "/invite/***/gone"),
         ("/", SIGNED_IN, f"/activity.atom?key={KEY}&page=2", "/activity.atom?key=***&page=2"),
@@ -86,6 +90,30 @@ def test_finding_keeps_its_identity_when_the_key_changes(simulate, in_seed):
     assert [(f["id"], f["change"]) for f in second.findings] == [(first["id"], "known")]
     assert second.fixed == []
     assert night(KEY, **{f"/a.atom?key={KEY}": ""}).fixed == ["/a.atom?key=***"]
+
+
+def test_site_that_puts_the_seeds_token_into_every_link_is_read(simulate):
+    about, forged = f"/about?token={KEY}", f"/a?token={OTHER}"
+    simulate.site.pages = {f"/?token={KEY}": links(about, forged), about: links("/gone")}
+    result = simulate(seed=f"{SITE}/?token={KEY}")
+    assert list(result.broken) == ["/gone"]
+    assert result.skipped == {"/a?token=***": "unsafe"}
+
+
+@pytest.mark.parametrize("link", ["/report.pdf?key={}", "/gone?sid={}"])
+def test_key_that_is_new_on_every_page_load(simulate, link):
+    keys = (f"{n:03}{KEY}" for n in count())
+    simulate.site.pages = dict.fromkeys(("/", "/a"), lambda _: links("/a", link.format(next(keys))))
+    simulate(**SIGNED_IN)
+    result = simulate(**SIGNED_IN)
+    assert result.sources(link.format("***")) == ["/", "/a"]
+    assert result.fixed == []
+
+
+def test_option_that_holds_a_key(simulate):
+    simulate.site.pages = {"/": "", f"/map.xml?key={KEY}": sitemap(f"{SITE}/gone")}
+    assert list(simulate(sitemap=f"{SITE}/map.xml?key={KEY}", **SIGNED_IN).broken) == ["/gone"]
+    assert KEY not in written(simulate.folder)
 
 
 def files(simulate):

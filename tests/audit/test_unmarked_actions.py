@@ -41,6 +41,10 @@ def test_first_link_goes_alone_and_once_and_the_owner_is_told(serve, audit, webh
         (lambda item: redirect(f"{item}?done=yes", 303), 1),
         (lambda item: redirect(f"{item}#top", cookie=MESSAGE), 1),
         (lambda item: redirect(""), 1),
+        (lambda item: redirect(item, 301, MESSAGE), 1),
+        (lambda item: f'<meta http-equiv=refresh content="3; url={item}">Done', 1),
+        (lambda item: redirect(f"{item}#lists"), 3),
+        (lambda item: redirect(f"{item}/copy", cookie=MESSAGE), 3),
         (lambda item: redirect("/", cookie=MESSAGE), 3),
         (lambda item: redirect("/"), 3),
     ],
@@ -84,6 +88,21 @@ def test_action_that_leads_to_a_new_page_is_not_sent_twice(simulate):
     assert max(simulate.site.asked.values()) == 1
 
 
+def test_action_that_returns_by_way_of_another_page(simulate):
+    simulate.site.pages = shop(lambda _: redirect("/lists", cookie=MESSAGE)) | {
+        "/lists": redirect("/")
+    }
+    simulate(**SIGNED_IN)
+    assert len(sent(simulate.site)) == 3
+
+
+def test_two_actions_beside_each_other_hide_no_page(simulate):
+    home = anchors(("/shop/grid", "Grid"), ("/shop/rows", "Rows"), ("/about", "About"))
+    simulate.site.pages = {"/": home, "/about": links("/shop/teapots", "/shop/12")}
+    simulate.site.pages |= dict.fromkeys(("/shop/grid", "/shop/rows"), redirect("/"))
+    assert list(simulate(**SIGNED_IN).broken) == ["/shop/12", "/shop/teapots"]
+
+
 def test_resumed_run_leaves_the_shape_too(simulate):
     simulate.site.pages = shop(lambda item: redirect(item, delay=5))
     simulate(max_time=4, **SIGNED_IN)
@@ -113,7 +132,7 @@ def test_pages_go_together_once_the_first_has_answered(simulate):
     "answer",
     [
         lambda item: redirect(item, 301),
-        lambda item: redirect(f"{item}#comment"),
+        lambda item: redirect(f"{item}#comment-{item[6:]}"),
         lambda item: redirect(f"/login?next={item}"),
         lambda item: redirect(f"/item/{(int(item[6:]) + 1) % 12}"),
     ],
@@ -142,6 +161,13 @@ def offers(simulate, texts):
 
 def test_article_that_has_gone_does_not_hide_its_siblings(simulate):
     offers(simulate, ["Spring sale", "Two for one", "Free delivery", "Gift cards"])
+    assert list(simulate(**SIGNED_IN).broken) == ["/gone"]
+
+
+def test_session_that_every_answer_renews_is_no_message(simulate):
+    offers(simulate, ["Mugs", "Pots", "Pans", "Jugs"])
+    simulate.site.pages["/"] = Page(simulate.site.pages["/"], headers={"Set-Cookie": "app=1"})
+    simulate.site.pages["/offer/0"] = redirect("/", cookie="app=2")
     assert list(simulate(**SIGNED_IN).broken) == ["/gone"]
 
 

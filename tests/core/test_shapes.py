@@ -22,8 +22,8 @@ def test_shape(target, shape):
 @pytest.mark.parametrize(
     ("one", "other", "common"),
     [
-        ("/u/ann/poke", "/u/bob/poke", "/u/*/poke"),
-        ("/a?poke=ann", "/a?poke=bob", "/a?poke=*"),
+        ("/u/ann/poke", "/u/bob/poke", "/u/{name}/poke"),
+        ("/a?poke=ann", "/a?poke=bob", "/a?poke={name}"),
         ("/ann", "/bob", None),
         ("/u/ann/poke", "/u/bob/wave", None),
         ("/u/ann", "/u/ann/poke", None),
@@ -35,6 +35,7 @@ def test_common_shape(one, other, common):
     assert wide is None or shapes.covers(wide, SITE + one)
 
 
-def test_a_star_covers_one_word():
-    assert not shapes.covers(f"{SITE}/u/*", f"{SITE}/u/ann/posts")
-    assert not shapes.covers(f"{SITE}/u/*", f"{SITE}/u/")
+def test_a_star_covers_an_id_and_a_name_one_word():
+    assert not shapes.covers(f"{SITE}/u/*", f"{SITE}/u/archive")
+    assert not shapes.covers(f"{SITE}/u/{shapes.NAME}", f"{SITE}/u/ann/posts")
+    assert not shapes.covers(f"{SITE}/u/{shapes.NAME}", f"{SITE}/u/")

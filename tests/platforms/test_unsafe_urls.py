@@ -43,7 +43,7 @@ VERBS = """
 /delete.php?file=report.pdf  /users/ann/ban  /index.php?page=delete&id=4  /mark-as-read/12/  /like/17
 /orders/17/mark_as_paid  /files/delete/report.pdf?token=9f8e7d6c5b  /lists/birthday/add/17/  /addresses/2/set-as-default
 /lists/k3v9x2/lines/1/move-to/b7q4m8/  /x.php?aktion=loeschen&id=4  /x.php?acci%C3%B3n=aprobar&id=4  /commandes/17/annuler
-/a?action=toggle_view&id=4  /a?action=rebuild_cache  /accounts/notifications/1/  /my/messages/view/4
+/a?action=toggle_view&id=4  /a?action=rebuild_cache  /books/1/remove-from-my-list  /books/1/add-to-favorites  /accounts/notifications/1/  /my/messages/view/4
 /wpisy/17/usu%C5%84  /yorum/17/sil  /data/hapus/17  /%E5%88%A0%E9%99%A4/17  /post/17/%D1%83%D0%B4%D0%B0%D0%BB%D0%B8%D1%82%D1%8C
 """
 SELF_ACTING = f"""
@@ -60,6 +60,7 @@ DESTRUCTIVE = """
 /tasks/17/delete  /delete/17  /delete-invoice/17  /orders/17/cancel  /a?action=delete&file=x.pdf  /a?delete=17
 /delete.php?file=report.pdf  /user/delete/id/3.html  /pedidos/17/cancelar  /x.php?aktion=loeschen&id=4  /deleteUser/17
 /a?action=approve&csrf_token=9f8e7d6c5b4a  /posts/publish?_wpnonce=73a033c486  /a?id=4&confirm=yes  /a/4?_method=delete
+/servers/3/reboot?_token=9f8e7d6c5b4a  /todo.php?delete=milk
 """
 OPEN_PAGES = """
 /tasks/17/publish  /logout  /Service.asmx?op=DeleteUser  /shop?remove=colour  /category/spam/2  /man/2/truncate
@@ -68,7 +69,7 @@ OPEN_PAGES = """
 UNKNOWN_ACTIONS = """
 /photo.php?_action=delrate&photo_id=7  /album.php?_action=setcoverphoto&album_id=3  /a?action=banner&id=1  /a?cmd=7&id=1
 /items/17?do=frobnicate  /a?mode=sticky&t=2  /a?task=cart.checkout&id=3  /a?akcja=zrob&id=4  /a?action=addtolist&id=4
-/a?action=blacklist&id=4  /tickets/4/?take  /a?action=retarget&id=4
+/a?action=blacklist&id=4  /tickets/4/?take  /a?action=retarget&id=4  /a?action=zap&attachment_id=4  /a?action=getridof&id=4
 """
 READING_ACTIONS = """
 /album.php?_action=display&album_id=3  /a?mode=viewprofile&u=2  /a?action=user_list&group=4  /?p=x.git;a=blob;h=0f9c1a7be4

@@ -48,6 +48,8 @@ class SignInForm:
         if not any(seed in SignInPages([page.url]) for seed in rules.web_seeds):
             self.pages.add(page.url)
         headers = (("Origin", urls.origin(page.url)), ("Referer", real_url), *form.headers)
+        if form.body is None:
+            rules.masking.add_form(form.url.partition("?")[2])
         target = action = rules.masking.hide(form.url)
         for _ in range(3):
             self._check_receiver(target)

@@ -6,6 +6,7 @@ from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import addresses, urls
 from linkspider.core.identifiers import is_long_token
 from linkspider.core.records import AddressPolicy, FetchResult
+from linkspider.platforms import secret_names
 
 
 class ConnectionDetails(RequestPolicy):
@@ -37,6 +38,8 @@ class ConnectionDetails(RequestPolicy):
 
 
 def _spends_a_token(result: FetchResult) -> bool:
-    """Return whether a URL with a long random part redirects to one without it."""
-    tokens = filter(is_long_token, urls.path(result.url).split("/"))
-    return result.location is not None and any(token not in result.location for token in tokens)
+    """Return whether a URL with a long random part opens a session, or redirects away from it."""
+    tokens = list(filter(is_long_token, urls.path(result.url).split("/")))
+    names = (header.partition("=")[0].strip().lower() for header in result.cookies)
+    is_spent = result.location is not None and any(each not in result.location for each in tokens)
+    return is_spent or (bool(tokens) and any(map(secret_names.SESSION.search, names)))

@@ -51,7 +51,7 @@ class LostSecrets(RequestPolicy):
     def on_phase(self, phase: Phase) -> Flow[None]:
         # A new link with another key must not be taken for one that has its answer already.
         for url in self._urls.masked_and_requested() if phase is Phase.RESUMING else ():
-            if not any(secret_names.SESSION.search(name.lower()) for name, _ in parameters.of(url)):
+            if not any(secret_names.names_nothing(name) for name, _ in parameters.of(url)):
                 yield from self._recover(url)
 
     def _recover_for(self, url: str) -> Flow[None]:

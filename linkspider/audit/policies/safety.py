@@ -60,7 +60,8 @@ class Safety(RequestPolicy):
         is_ours = is_signed_in or self.rules.is_internal(urls.host(url))
         if is_ours and (mark := evidence.mark_of(url)):
             return mark
-        untitled = page_links.without_title(self.rules.masking.real(url), evidence.title_in(url))
+        real = self.rules.masking.without_seed_tokens(self.rules.masking.real(url))
+        untitled = page_links.without_title(real, evidence.title_in(url))
         if is_signed_in and unsafe_urls.is_sign_out_url(untitled):
             return SIGNS_OUT
         if url in evidence.scripts_and_stylesheets:
