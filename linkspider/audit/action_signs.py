@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from linkspider.audit import set_cookie
 from linkspider.audit.context import Context
 from linkspider.audit.jobs import Job
-from linkspider.core import packing, parameters, redirects, shapes, urls
+from linkspider.audit.session import set_cookie
+from linkspider.core import packing, parameters, shapes, sign_in_pages, urls
 from linkspider.core.records import FetchResult, Format, Link
 from linkspider.core.verdicts import PERMANENT, TEMPORARY
 from linkspider.platforms.page_links import PageLinks
@@ -75,7 +75,7 @@ class ActionSigns:
         return (
             target == url
             or _has_dropped_only_noise(url, target)
-            or redirects.is_sign_in(target)
+            or sign_in_pages.is_sign_in(target)
             or _is_same_page(target, login)
             or target.partition("?")[0] in missing
         )

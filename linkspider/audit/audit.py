@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from linkspider import extract
 from linkspider.audit import conclusion, opening, preflight
 from linkspider.audit.context import Clock, Context
 from linkspider.audit.controller import Controller
@@ -16,8 +17,8 @@ from linkspider.audit.decisions import Stop
 from linkspider.audit.frontier.frontier import Frontier
 from linkspider.audit.frontier.rate_limiter import Throttle
 from linkspider.audit.frontier.seen import SeenSet
-from linkspider.audit.masking import Masking
 from linkspider.audit.progress import ProgressSampler
+from linkspider.audit.session.masking import Masking
 from linkspider.audit.url_rules import SpiderRules, UrlRules
 from linkspider.core import urls
 from linkspider.core.errors import LinkspiderError
@@ -34,7 +35,7 @@ from linkspider.store.shared_cache import SharedCache
 from linkspider.store.views import RunView
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.selection import LocalSite
 
 logger = logging.getLogger(__name__)
 
@@ -98,7 +99,8 @@ class Audit:
             if self.run.saved.is_seeding:
                 self.store.urls.forget_all()  # The seeds decide the scope together.
             elif options.has_credentials:
-                self.store.results.reread_unmarked_pages()
+                # Only this extractor's marks say which of the queued links are actions.
+                self.store.results.forget_links_of_other_readers(extract.VERSION)
             self.masking = Masking(options, self.run.saved, self.store.urls.has)
             self._rules = UrlRules(
                 options, self.run.saved, self.fetch_settings, self.local, self.masking, spider_rules
@@ -250,6 +252,6 @@ class Audit:
 def _local_site(options: Options) -> LocalSite | None:
     if not any(url.startswith(urls.FILE) for url in options.seed_urls):
         return None
-    from linkspider.fetch.files.selection import LocalSite  # A website needs none of its imports.
+    from linkspider.local.selection import LocalSite  # A website needs none of its imports.
 
     return LocalSite(options)

@@ -4,10 +4,10 @@ from typing import Protocol
 
 from cachetools import LRUCache
 
-from linkspider.audit.cookies import Cookies
+from linkspider.audit.health.hosts import Hosts
 from linkspider.audit.jobs import Job
-from linkspider.audit.outage_watch import OutageWatch
 from linkspider.audit.request_headers import RequestHeaders
+from linkspider.audit.session.cookies import Cookies
 from linkspider.audit.url_rules import UrlRules
 from linkspider.core import urls
 from linkspider.core.records import FetchRequest, KeepBody, ReadMode, RequestKind
@@ -42,7 +42,7 @@ class Context:
         self.headers = RequestHeaders(rules.options)
         self.cookies = Cookies(is_internal=self.rules.is_internal)
         self.robots: LRUCache[str, Robots] = LRUCache(REMEMBERED_ORIGINS)  # by origin
-        self.watches: dict[str, OutageWatch] = {}  # by host
+        self.hosts = Hosts()
         self._has_credentials = bool(self.options.credentials())
 
     def is_signed_in(self, url: str) -> bool:

@@ -34,7 +34,6 @@ from linkspider.audit.decisions import (
     Flow,
     GiveUp,
     Hold,
-    LookAgain,
     Pause,
     Release,
     Resolve,
@@ -149,7 +148,7 @@ class Controller:
         self.frontier.done(link.job)
         if (url_id := link.job.url_id) and url_id in self._taken_back_early:
             self._taken_back_early.remove(url_id)
-            self._execute(TakeBack([url_id]))
+            self.take_back([url_id])
 
     def _policies_for(self, job: Job) -> Sequence[RequestPolicy]:
         """Return no policy for a file or a rendering, neither of which is sent to any host."""
@@ -229,11 +228,8 @@ class Controller:
         match command:
             case Settle(job, answer):
                 self._settle(job, answer)
-            case TakeBack(url_ids):
-                self._taken_back_early.update(self.frontier.taken.intersection(url_ids))
-                self.frontier.requeue(self._recorder.take_back(url_ids))
-            case LookAgain(url_id, delay):
-                self.frontier.look_again(self._recorder.take_back_for_second_look(url_id), delay)
+            case TakeBack(url_ids, second_look_in):
+                self.take_back(url_ids, second_look_in)
             case CheckOnly(url_id):
                 self._context.store.pages.mark_as_view(url_id)
             case Start(flow):
@@ -344,9 +340,10 @@ class Controller:
         job.send_to(url)
         self.frontier.add_job(job)
 
-    def request_again(self, url_id: int) -> None:
-        """Erase a URL's answer, if it has one, and queue it."""
-        self.frontier.requeue(self._recorder.erase(url_id))
+    def take_back(self, url_ids: Sequence[int], second_look_in: float | None = None) -> None:
+        """Erase these URLs' answers and queue them again, now or as soon as they have answers."""
+        self._taken_back_early.update(self.frontier.taken.intersection(url_ids))
+        self.frontier.take_back(url_ids, second_look_in)
 
     def add_work(self, flow: Flow[None] | None = None) -> None:
         """Go on with a crawl that was done, for this flow or for links that the caller adds."""

@@ -60,13 +60,7 @@ class TakeBack(NamedTuple):
     """Erase the answers of these URLs, and queue them again."""
 
     url_ids: Sequence[int]
-
-
-class LookAgain(NamedTuple):
-    """Erase a link's failure, and give it its one second look after this many seconds."""
-
-    url_id: int
-    delay: float
+    second_look_in: float | None = None  # Failures get their one second look after this wait.
 
 
 class CheckOnly(NamedTuple):
@@ -123,16 +117,6 @@ class Stop(NamedTuple):
 
 
 Command: TypeAlias = (
-    Settle
-    | TakeBack
-    | LookAgain
-    | CheckOnly
-    | Start
-    | Release
-    | Pause
-    | SetDelay
-    | SetPace
-    | GiveUp
-    | Stop
+    Settle | TakeBack | CheckOnly | Start | Release | Pause | SetDelay | SetPace | GiveUp | Stop
 )
 Flow: TypeAlias = Generator[Step | Command, Answer, T]

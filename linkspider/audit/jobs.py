@@ -10,8 +10,8 @@ from linkspider.core.records import FetchResult, RequestKind, Resource
 from linkspider.core.verdicts import Outcome, Verdict
 
 if TYPE_CHECKING:
-    from linkspider.audit.cookies import Cookies
     from linkspider.audit.decisions import Flow
+    from linkspider.audit.session.cookies import Cookies
 
 # The layer of work that holds up no other: external checks, retries and steps.
 CHECKS = -1

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from linkspider.audit.context import Context
 from linkspider.audit.jobs import Answer
-from linkspider.core import packing, redirects, urls
+from linkspider.core import packing, sign_in_pages, urls
 from linkspider.core.records import ASKS_CONFIRMATION, EMBEDDED, Link
 from linkspider.core.verdicts import Outcome, Reason, skipped
 from linkspider.core.wording import shorten
@@ -67,7 +67,7 @@ class LinkEvidence:
             is_other = (
                 urls.is_web(link.url)
                 and link.url != page
-                and not redirects.is_surely_sign_in(link.url)
+                and not sign_in_pages.is_surely_sign_in(link.url)
             )
             if is_other and not page_links.is_home_or_above(link.url, page):
                 self._marks.setdefault(link.url, _ASKS_CONFIRMATION)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from linkspider.core import urls
 from linkspider.core.run_state import SKIPPING_RULES, Live
-from linkspider.fetch.files.tree import repository
+from linkspider.local.tree import repository
 from linkspider.options import Options, lists
 from linkspider.runtime.paths import url_of, working_folder
 from linkspider.store import runs
@@ -17,7 +17,7 @@ from linkspider.store.runs import Run
 from linkspider.store.views import timestamp
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.selection import LocalSite
 
 _ENTRIES_AS_SEEDS = 100
 

@@ -1,14 +1,11 @@
 """Writes answers to the store, and keeps the run's counters."""
 
-from collections.abc import Iterable
-
 from linkspider.audit.context import Context
 from linkspider.audit.frontier.seen import SeenSet
 from linkspider.audit.jobs import BROWSER, Answer, Job
 from linkspider.core import histograms
 from linkspider.core.records import FetchResult, PackedDocument
 from linkspider.core.verdicts import Verdict
-from linkspider.store.results import Queued
 
 _NAMED_HOSTS = 10  # Each becomes a metric's label.
 
@@ -48,24 +45,6 @@ class Recorder:
         if earlier is not None and contents.holds(earlier, document):
             return earlier
         return contents.add(document, self._seen.refs(document.outlinks.targets))
-
-    def take_back(self, url_ids: Iterable[int]) -> list[Queued]:
-        """Erase these URLs' answers, and return them to be queued again."""
-        if erased := self._store.results.take_back(url_ids):
-            self.recount()
-        return erased
-
-    def take_back_for_second_look(self, url_id: int) -> list[Queued]:
-        erased, was_broken = self._store.results.take_back_for_second_look(url_id)
-        self._stats.settled -= len(erased)
-        self._stats.broken -= int(was_broken)
-        return erased
-
-    def erase(self, url_id: int) -> list[Queued]:
-        """Erase a URL's answer, and return it to be queued again."""
-        erased = self._store.results.take_back([url_id], only_requested=True)
-        self._stats.settled -= len(erased)
-        return erased
 
     def recount(self) -> None:
         stats = self._stats

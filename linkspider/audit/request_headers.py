@@ -6,7 +6,7 @@ from functools import cached_property
 
 from w3lib.http import basic_auth_header
 
-from linkspider.audit.cookies import Cookies, is_secure
+from linkspider.audit.session.cookies import Cookies, is_secure
 from linkspider.core import urls
 from linkspider.core.public_suffixes import site_of
 from linkspider.core.scope import Domains

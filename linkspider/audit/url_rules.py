@@ -11,8 +11,8 @@ from linkspider import extract
 from linkspider.audit.frontier.rate_limiter import HostLimits
 from linkspider.audit.identity import Identity
 from linkspider.audit.jobs import BROWSER, Answer, Job
-from linkspider.audit.masking import Masking
-from linkspider.core import urls, verdicts
+from linkspider.audit.session.masking import Masking
+from linkspider.core import failures, urls, verdicts
 from linkspider.core.records import AddressPolicy, FetchResult, FetchSettings, ReadMode
 from linkspider.core.rewrites import Rewrite
 from linkspider.core.run_state import RunState
@@ -25,7 +25,7 @@ from linkspider.runtime import patterns
 from linkspider.runtime.paths import url_of
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.selection import LocalSite
 
 _SEEDED_VIEWS = 10  # A long list of seeds must not slow every link.
 
@@ -222,7 +222,7 @@ class UrlRules:
         status, of_host = result.status, self.options.host_rule(job.host).accept
         if job.host == BROWSER or status in self.options.accept or status in of_host:
             return Answer(result, verdicts.OK)
-        return Answer(result, verdicts.judge(result, self.is_internal(job.host)))
+        return Answer(result, failures.judge(result, self.is_internal(job.host)))
 
     def location(self, result: FetchResult) -> str:
         """Return the identity of the URL that a redirect leads to."""

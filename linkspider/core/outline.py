@@ -10,7 +10,7 @@ class Outline(NamedTuple):
     """How many links a page has, with checksums of its title and of its links as written.
 
     A link to the page itself may say "try again", and so differ under each URL. It may also be in a
-    menu, and so stay the same. Two outlines are equal if their links agree on either reading.
+    menu, and so stay the same. So `is_like` takes either reading, and is not transitive.
     """
 
     links: int
@@ -19,19 +19,14 @@ class Outline(NamedTuple):
     is_cut_off: bool = False  # The body ended before the page did.
     all_hrefs: int | None = None  # None if there is no such link
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Outline) or self._without_hrefs() != other._without_hrefs():
+    def is_like(self, other: "Outline | None") -> bool:
+        if other is None or self.without_hrefs() != other.without_hrefs():
             return False
         return self.hrefs == other.hrefs or self._as_written() == other._as_written()
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash(self._without_hrefs())
-
-    def _without_hrefs(self) -> tuple[int, int, bool]:
-        return self.links, self.title, self.is_cut_off
+    def without_hrefs(self) -> "Outline":
+        """Return what all outlines that are like this one have in common."""
+        return Outline(self.links, self.title, 0, self.is_cut_off)
 
     def _as_written(self) -> int:
         return self.hrefs if self.all_hrefs is None else self.all_hrefs

@@ -4,27 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from linkspider.core import limits, urls
+from linkspider.core.sign_in_pages import is_about_account, is_sign_in, names_account
 from linkspider.core.verdicts import PERMANENT, Outcome, Reason, Verdict
 from linkspider.platforms.locales import LANGUAGES
 
-_SIGN_IN = re.compile(
-    r"/(?:(?:wp-|service|user)?(?:log|sign)[-_]?(?:in|on)|authwall|oauth2?/(?:[^/]+/)*authorize"
-    r"|openid-connect/auth|sessions?/new)(?:\.\w+)?(?:[/;?]|$)|/(?:sso|saml2?)[^?]*\?",
-    re.IGNORECASE,
-)
-# Where one script serves every page, its query or a wiki's title names the form.
-_SIGN_IN_ROUTE = re.compile(
-    r"[/=]special:userlogin(?![a-z])"
-    r"|[?&;](?:do|action|act|op|mode|view|task|page|module|route|r|q)=(?:\w+[/.])?"
-    r"(?:log|sign)[-_]?(?:in|on)(?:$|[&;])",
-    re.IGNORECASE,
-)
-_ACCOUNT = re.compile(
-    r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on|out|off|up)|register)(?![a-z])", re.IGNORECASE
-)
 _HOME = re.compile(
     rf"(?:(?:{LANGUAGES})(?:[-_](?:[a-z]{{2}}|han[st]))?(?:/|$))?(?:(?:index|default|home)(?:\.\w+)?/?)?",
     re.IGNORECASE,
@@ -79,7 +64,7 @@ def falls_to_home(chain: Sequence[Hop], root: str = "/") -> bool:
         and "?" not in last
         and is_home(urls.path(last), root)
         and not is_home(urls.path(first), root)
-        and not _ACCOUNT.search(urls.path(first))
+        and not names_account(first)
     )
 
 
@@ -94,25 +79,3 @@ def _ends_at_sign_in(chain: Sequence[Hop]) -> bool:
         and is_sign_in(chain[-1].url)
         and not is_about_account(chain[0].url)
     )
-
-
-def is_about_account(url: str) -> bool:
-    """Return whether whoever asks for this URL expects a sign-in page."""
-    return _ACCOUNT.search(urls.path(url)) is not None or is_sign_in(url)
-
-
-def is_surely_sign_in(url: str) -> bool:
-    """Return whether it is a sign-in page, and not just under one, as /docs/login/overview is."""
-    path = re.sub(r"/index\.\w+$", "/", urls.path(url))
-    return is_sign_in(url) and (
-        "?" in url or any(m.end() == len(path) for m in _SIGN_IN.finditer(path))
-    )
-
-
-def is_sign_in(url: str) -> bool:
-    if not urls.is_web(url):
-        return False
-    # A search for the word "login" is not a sign-in form.
-    route = re.sub(r"(?<=[?&])q=\w+(?:&|$)", "", urls.target(url))
-    path = urls.path(url) + ("?" if "?" in url else "")
-    return bool(_SIGN_IN.search(path) or _SIGN_IN_ROUTE.search(unquote(route)))

@@ -1,6 +1,6 @@
 """What a run remembers besides its results. It is stored as JSON, and survives a kill.
 
-The JSON keys are those that released stores hold, so a field is never renamed without `name=`.
+Each field's name is its key in the store, so to rename one takes a migration.
 """
 
 from dataclasses import dataclass, field
@@ -73,9 +73,9 @@ class RunState(msgspec.Struct, omit_defaults=True):
     """All that a resumed run, or a report of it, needs beyond the tables."""
 
     seconds: float = 0.0
-    stats: Stats = msgspec.field(default_factory=Stats, name="meter")
+    stats: Stats = msgspec.field(default_factory=Stats)
     live: Live | None = None
-    is_concluded: bool | None = None  # None in the stores of earlier releases
+    is_concluded: bool = False  # Its findings have been worked out.
     sequence: int = 0  # It orders a store's runs by their latest start, whatever the clock did.
     resumed_after: float | None = None  # when it was last active before that
     # A resume that is refused keeps the reason and the time by which the run may be resumed.
@@ -85,7 +85,7 @@ class RunState(msgspec.Struct, omit_defaults=True):
     # What the run was started with.
     skipping_rules: int = 0
     credentials: list[str] = []  # the names of the options, never their values
-    files_digest: str | None = msgspec.field(default=None, name="files")
+    files_digest: str | None = None
     is_recheck: bool = False
     is_as_configured: bool = False
     has_config_tables: bool = False  # for hosts, or for what to ignore
@@ -101,7 +101,7 @@ class RunState(msgspec.Struct, omit_defaults=True):
     adopted: list[str] = []  # redirect targets that widened the scope
     scope: list[str] = []
     seed_failure: str | None = None
-    seed_behind_sign_in: str | None = msgspec.field(default=None, name="seed_wall")
+    seed_behind_sign_in: str | None = None
     sitemap_seed: bool = False
     private_seeds: bool | None = None
 
@@ -117,15 +117,14 @@ class RunState(msgspec.Struct, omit_defaults=True):
     has_seed_session: bool = False  # A seed's path turned out to be a token that signs in.
     is_signed_in: bool = False  # A link has been requested with a credential or a session.
     has_sign_out_link: bool = False
-    credentials_refused: bool = msgspec.field(default=False, name="turned_away")
+    credentials_refused: bool = False
 
     # What the reports say.
     notes: dict[str, tuple[int, str]] = {}  # a count and a detail, by kind
-    remarks: list[str] = []  # Earlier releases kept these in place of notes.
     ignore_remarks: list[str] = []
     has_past: bool = False
     unchecked_broken: int = 0  # links of the last whole audit, neither found again nor fixed
-    notified_broken: int | None = msgspec.field(default=None, name="told")
+    notified_broken: int | None = None
 
     @property
     def is_seeding(self) -> bool:

@@ -1,10 +1,8 @@
-"""What one response means for a visitor. docs/verdicts.md lists every outcome."""
+"""The verdicts and their reasons. failures.py says which of them a response gets."""
 
 from enum import StrEnum
 from http import HTTPStatus
 from typing import NamedTuple
-
-from linkspider.core.records import Fault, FetchResult
 
 
 class Verdict(StrEnum):
@@ -64,65 +62,6 @@ FAILED = (Verdict.BROKEN, Verdict.UNVERIFIED)
 PERMANENT = (301, 308)
 TEMPORARY = (302, 303, 307)
 REDIRECTS = (*PERMANENT, *TEMPORARY)
-
-_BROKEN, _UNVERIFIED = Verdict.BROKEN, Verdict.UNVERIFIED
-
-# Each rule gives the reason, then the verdict on an internal host and on an external one.
-_Rule = tuple[Reason, Verdict, Verdict]
-_BY_FAULT: dict[Fault, _Rule] = {
-    Fault.TIMEOUT: (Reason.TIMEOUT, _BROKEN, _UNVERIFIED),
-    Fault.NO_SUCH_HOST: (Reason.DNS, _BROKEN, _BROKEN),
-    Fault.DNS_FAILURE: (Reason.DNS, _UNVERIFIED, _UNVERIFIED),
-    Fault.REFUSED: (Reason.CONNECTION, _BROKEN, _BROKEN),
-    Fault.UNREACHABLE: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
-    Fault.RESET: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
-    Fault.GARBLED: (Reason.CONNECTION, _UNVERIFIED, _UNVERIFIED),
-    Fault.BAD_CERTIFICATE: (Reason.TLS, _BROKEN, _BROKEN),
-    Fault.NOT_TLS: (Reason.TLS, _BROKEN, _BROKEN),
-    Fault.INCOMPLETE_CHAIN: (Reason.TLS_CHAIN, _UNVERIFIED, _UNVERIFIED),
-    Fault.NO_SUCH_FILE: (Reason.MISSING_FILE, _BROKEN, _BROKEN),
-    Fault.UNREADABLE: (Reason.BLOCKED, _UNVERIFIED, _UNVERIFIED),
-    Fault.UNBUILT: (Reason.NEEDS_BUILD, _UNVERIFIED, _UNVERIFIED),
-    Fault.OUTSIDE: (Reason.SCHEME, Verdict.SKIPPED, Verdict.SKIPPED),
-    Fault.CRASH: (Reason.CRASH, _UNVERIFIED, _UNVERIFIED),
-    Fault.PRIVATE: (Reason.PRIVATE, Verdict.SKIPPED, Verdict.SKIPPED),
-    Fault.IGNORED: (Reason.EXCLUDED, Verdict.SKIPPED, Verdict.SKIPPED),
-}
-_BLOCKED: _Rule = (Reason.BLOCKED, _UNVERIFIED, _UNVERIFIED)
-_SERVER_ERROR: _Rule = (Reason.SERVER_ERROR, _BROKEN, _UNVERIFIED)
-_HTTP_ERROR: _Rule = (Reason.HTTP_ERROR, _BROKEN, _BROKEN)
-# Hosts answer these to a robot, and the page to a browser.
-_REFUSES_ROBOTS = (400, 403, 405, 406, 412, 418, 426)
-_BY_STATUS: dict[int, _Rule] = {
-    401: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),
-    407: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),
-    408: _BY_FAULT[Fault.TIMEOUT],
-    429: (Reason.RATE_LIMITED, _UNVERIFIED, _UNVERIFIED),
-    451: _BLOCKED,
-    511: (Reason.AUTH_REQUIRED, _UNVERIFIED, _UNVERIFIED),  # RFC 6585: our network, not the site
-}
-
-
-def judge(result: FetchResult, internal: bool) -> Outcome:
-    """Return the outcome of a URL's last try."""
-    status, detail = result.status, result.detail
-    if status is None:
-        assert result.fault is not None
-        rule = _BY_FAULT[result.fault]
-    elif result.challenger:
-        rule, detail = _BLOCKED, f"{status_line(status)}: a challenge page from {result.challenger}"
-    elif result.location is not None:
-        return Outcome(Verdict.REDIRECT)
-    elif status < 400:
-        return OK
-    else:
-        detail = status_line(status)
-        if status >= 600 or (status in _REFUSES_ROBOTS and not internal):
-            rule = _BLOCKED
-        else:
-            rule = _BY_STATUS.get(status, _SERVER_ERROR if status >= 500 else _HTTP_ERROR)
-    reason, if_internal, if_external = rule
-    return Outcome(if_internal if internal else if_external, reason, detail)
 
 
 def skipped(reason: Reason, detail: str | None = None) -> Outcome:

@@ -32,8 +32,8 @@ from linkspider.crawl.extending.rule_selection import RuleSelection
 from linkspider.crawl.items import UrlItem
 from linkspider.crawl.pipelines import LineagePipeline, StatusPipeline
 from linkspider.crawl.requests import ATTEMPT, Attempt, Replaced
-from linkspider.fetch.files.transport import FileTransport
 from linkspider.fetch.transport import Transports
+from linkspider.local.transport import FileTransport
 
 _MOST_REPLACEMENTS = 20
 

@@ -5,6 +5,7 @@ import logging
 from scrapy.crawler import Crawler
 
 from linkspider.audit.frontier.rate_limiter import Host
+from linkspider.core import failures
 from linkspider.crawl.addon import is_set
 from linkspider.crawl.scrapy_api import SlotlessAutoThrottle
 
@@ -26,7 +27,8 @@ class HostThrottle(SlotlessAutoThrottle):
     def steer(self, host: Host, latency: float, status: int) -> float:
         self.target_concurrency = self._target or host.limits.limit
         # AutoThrottle lets only a 200 speed it up, so a run of 304s or 404s would keep it slow.
-        spacing = self.next_delay(host.spacing, latency, may_shrink=status < 500 and status != 429)
+        may_shrink = not failures.of_status(status).is_temporary
+        spacing = self.next_delay(host.spacing, latency, may_shrink)
         if self.debug:
             logger.info(
                 "%s: latency %.0f ms, spacing %.0f ms", host.name, latency * 1e3, spacing * 1e3

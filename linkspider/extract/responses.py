@@ -6,7 +6,7 @@ The parsers take long to import, so they are loaded only for a response whose bo
 import time
 from collections.abc import Callable
 
-from linkspider.core import limits, retries, urls
+from linkspider.core import limits, retry_after, urls
 from linkspider.core.records import (
     Document,
     FetchRequest,
@@ -61,7 +61,7 @@ def to_result(
         result.location = _location(request.url, first(headers, "location"))
         result.tailoring = tailoring(headers)
     elif status in (429, 503) and (wait := first(headers, "retry-after")):
-        result.retry_after = retries.seconds_to_wait(wait, first(headers, "date"), time.time())
+        result.retry_after = retry_after.seconds_to_wait(wait, first(headers, "date"), time.time())
     elif 200 <= status < 300 and not result.challenger:
         if not result.headers_matter:  # Validators speak only for the body.
             _add_validators(result, headers)

@@ -36,7 +36,7 @@ def analyse(crawl: Crawl, baseline: Baseline | None, replaced: list[int]) -> Non
     if crawl.local:
         suggestions.fit_to_pages(findings, RunView(store.db, run), crawl.local.files.resolvers)
     if crawl.local and crawl.local.change:
-        from linkspider.fetch.files.renames import Renames
+        from linkspider.local.renames import Renames
 
         renames = Renames(crawl.local.unfiltered_files, crawl.local.change, with_history=False)
         suggestions.suggest_renames(findings, RunView(store.db, run), renames)

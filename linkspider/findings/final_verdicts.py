@@ -1,6 +1,7 @@
 """The verdicts that can be given only when the whole crawl is known."""
 
 from linkspider.core import urls
+from linkspider.core.failures import BROKEN_IF_LASTING
 from linkspider.core.verdicts import Reason, skipped
 from linkspider.findings import redirect_chains
 from linkspider.platforms.known_views import RED_LINK
@@ -8,8 +9,6 @@ from linkspider.store.failure_streaks import Streaks
 from linkspider.store.run_store import RunStore
 
 _SILENT_HOSTS = 5
-# One night's server error may be transient. Days of them are not.
-_STREAK_REASONS = (Reason.SERVER_ERROR, Reason.TIMEOUT)
 _STREAK_RUNS, _STREAK_SECONDS = 3, 48 * 3600
 
 
@@ -20,8 +19,8 @@ def apply(store: RunStore, now: float) -> None:
         store.results.doubt_external(Reason.DNS, detail)
     else:
         streaks = Streaks(store.db, store.run.id)
-        streaks.update(_STREAK_REASONS)
-        streaks.mark_broken(_STREAK_REASONS, _STREAK_RUNS, now - _STREAK_SECONDS)
+        streaks.update(BROKEN_IF_LASTING)
+        streaks.mark_broken(BROKEN_IF_LASTING, _STREAK_RUNS, now - _STREAK_SECONDS)
     redirect_chains.judge_all(store)
     # Some wikis answer 404 for a page that nobody has written. Its finding is `missing_page`.
     for row in list(store.evidence.red_links()):

@@ -13,7 +13,7 @@ from linkspider.runtime.paths import path_of, url_of
 from linkspider.store.views import RunView
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.selection import LocalSite
 
 _OTHER_CHECKERS = ("lychee.toml", ".lycheeignore")
 

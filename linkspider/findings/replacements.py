@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from linkspider.core import parameters, redirects, urls
+from linkspider.core import parameters, redirects, sign_in_pages, urls
 from linkspider.core.identifiers import MASK, is_long_token, looks_random
 from linkspider.core.public_suffixes import site_of
 from linkspider.core.records import Tailoring
@@ -19,11 +19,6 @@ _ERROR_PAGE = re.compile(
     r"[/=](?P<name>(?:(?:page|file|http|custom|error)[-_]?)?(?:40[34]|410|500|not[-_]?found|error)"
     r"(?:[-_]?(?:page|error|not[-_]?found)){0,2}|oops|sorry|suspendedpage)"
     r"(?:/index)?(?:\.\w+)?/?(?:$|[?&;])|[?&](?:aspx)?error(?:path)?=",
-    re.IGNORECASE,
-)
-# A wrong guess here costs only a suggestion, so this takes more than the rule for verdicts does.
-_SIGN_IN_PAGE = re.compile(
-    r"/\w+[-_](?:log|sign)-?in/?(?:$|\?)|/account/login/|[?&](?:next|return_?(?:to|url))=",
     re.IGNORECASE,
 )
 _VERSION = re.compile(r"\d+\.\d+|^v\d+$|^\d{1,3}(?:\.x)?$")
@@ -73,7 +68,7 @@ def is_on_another_site(link: str, target: str) -> bool:
 
 def _other_page(link: str, target: str, redirect: Redirect) -> str | None:
     ends = target, redirect.end
-    if any(map(_is_sign_in, ends)) and not _is_sign_in(link):
+    if any(map(sign_in_pages.may_be_sign_in, ends)) and not sign_in_pages.may_be_sign_in(link):
         return "a sign-in page"
     if redirect.says_not_found or any(_is_error_page(url, link) for url in ends):
         return "an error page"
@@ -172,10 +167,6 @@ def is_catch_all(end: str, links: Iterable[str]) -> bool:
 
 
 @lru_cache(256)  # A redirect's target is mostly its end too, and many share one.
-def _is_sign_in(url: str) -> bool:
-    return redirects.is_surely_sign_in(url) or _SIGN_IN_PAGE.search(urls.target(url)) is not None
-
-
 def _is_error_page(url: str, link: str) -> bool:
     """Return whether the URL names an error, unlike /tickets/500 for a link to ticket 500."""
     found = _ERROR_PAGE.search(urls.target(url))

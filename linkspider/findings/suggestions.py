@@ -16,8 +16,8 @@ from linkspider.store.findings import Findings
 from linkspider.store.views import Record, RunView
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.renames import Renames
-    from linkspider.fetch.files.resolvers import Resolvers
+    from linkspider.local.renames import Renames
+    from linkspider.local.resolvers import Resolvers
 
 _DEAD_LINKS = 5_000
 _SIBLINGS = 2_000  # of one folder

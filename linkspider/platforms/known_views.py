@@ -7,7 +7,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from linkspider.core import parameters, redirects, urls
+from linkspider.core import parameters, sign_in_pages, urls
 from linkspider.core.identifiers import is_record_id
 from linkspider.platforms import content_systems, markup
 from linkspider.platforms.content_systems import ViewRule
@@ -109,7 +109,7 @@ def _general_view(url: str, target: str, page: str) -> View | None:
     is_of_content = not is_script or any(parameters.names_content(*each) for each in query)
     if view := _first(_MARKED + _SELECTED if is_of_content else _MARKED, target):
         return view
-    if query and redirects.is_about_account(url):
+    if query and sign_in_pages.is_about_account(url):
         return _first((ViewRule("sign-in", _RETURNS),), target)
     if not page.startswith(urls.WEB):
         return None

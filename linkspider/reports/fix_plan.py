@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from linkspider.core import urls
 from linkspider.core.verdicts import Verdict
-from linkspider.fetch.files.renames import Renames
 from linkspider.findings import replacements, suggestions
 from linkspider.findings.rules.permanent_redirect import PERMANENT_REDIRECT
+from linkspider.local.renames import Renames
 from linkspider.reports import summary
 from linkspider.store.views import Record, RunView
 

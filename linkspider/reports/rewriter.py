@@ -10,7 +10,7 @@ from pathlib import Path
 
 from linkspider.core import file_urls, urls
 from linkspider.core.records import Link
-from linkspider.fetch.files.reader import FileReader
+from linkspider.local.reader import FileReader
 from linkspider.platforms import file_types, link_tags
 from linkspider.reports import hrefs
 from linkspider.runtime import atomic_write

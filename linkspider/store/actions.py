@@ -31,7 +31,7 @@ class Actions(RunTable):
                AND EXISTS (
                    SELECT 1 FROM runs CROSS JOIN results ON run_id = runs.id AND url_id = urls.id
                    WHERE status = 200 AND verdict = 'ok'
-                     AND (runs.id = ? OR json_extract(facts, '$.credentials') IS NOT NULL))""",
+                     AND (runs.id = ? OR json_extract(saved, '$.credentials') IS NOT NULL))""",
             (shape.replace(shapes.NAME, "*").replace("[", "[[]").replace("?", "[?]"), self._run),
         )
         return (url for (url,) in rows)

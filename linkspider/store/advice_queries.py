@@ -24,7 +24,8 @@ class AdviceQueries(RunTable):
         for url_id, content_id, url, traits in self._db.execute(
             """SELECT url_id, content_id, url, traits
                FROM results JOIN contents c ON c.id = content_id JOIN urls u ON u.id = url_id
-               WHERE run_id = ? AND internal AND followable AND format = 'html' AND cut IS NULL""",
+               WHERE run_id = ? AND internal AND followable AND format = 'html'
+                 AND truncation IS NULL""",
             (self._run,),
         ):
             yield ReadPage(Page(url_id, content_id), url, to_traits(traits))
@@ -79,7 +80,8 @@ class AdviceQueries(RunTable):
             """SELECT page_id, t.content_id, t.url_id, traits FROM translations t
                JOIN results r ON run_id = ? AND r.url_id = t.final_id
                JOIN contents c ON c.id = r.content_id
-               WHERE followable AND format = 'html' AND cut IS NULL AND page_id != t.final_id
+               WHERE followable AND format = 'html' AND truncation IS NULL
+                 AND page_id != t.final_id
                  AND NOT EXISTS (SELECT 1 FROM translations b
                                  WHERE b.page_id = t.final_id AND b.final_id = t.page_id)""",
             (self._run,),

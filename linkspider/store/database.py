@@ -151,13 +151,17 @@ def open_for_writing(path: Path) -> Database:
         # With WAL, a power cut can then lose the last commits but cannot damage the file.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA wal_autocheckpoint = 10000")
-        for number, script in enumerate(schema.MIGRATIONS[version:], version + 1):
-            db.executescript(
-                f"BEGIN; {script}; PRAGMA application_id = {schema.APPLICATION_ID};"
-                f" PRAGMA user_version = {number}; COMMIT;"
-            )
+        _migrate(db, version)
         db.execute("BEGIN IMMEDIATE")
         return db
+
+
+def _migrate(db: Database, version: int) -> None:
+    for number, script in enumerate(schema.MIGRATIONS[version:], version + 1):
+        db.executescript(
+            f"BEGIN; {script}; PRAGMA application_id = {schema.APPLICATION_ID};"
+            f" PRAGMA user_version = {number}; COMMIT;"
+        )
 
 
 def open_for_reading(path: Path) -> Database:
@@ -179,15 +183,32 @@ def _open_snapshot(path: Path, unlocked: str | None) -> Database:
         db.execute("BEGIN")
         if (version := _version(db, path)) == 0:
             raise UsageError(f"the store {path} holds no runs")
-        if version < 3:
-            db.execute(schema.OLD_SOURCES)
-        return db
+        if version == schema.VERSION:
+            return db
+        with contextlib.closing(db):
+            return _migrated_copy(db, version, path)
+
+
+def _migrated_copy(db: Database, version: int, path: Path) -> Database:
+    """Leave an older store as it is, since an older linkspider may still be auditing into it."""
+    # With no name, SQLite makes a private temporary file, which goes when it is closed.
+    with _closed_on_error(sqlite3.connect("", isolation_level=None)) as copy:
+        try:
+            db.backup(copy)
+            _migrate(copy, version)
+        except sqlite3.OperationalError as error:
+            raise LinkspiderError(
+                f"cannot make a temporary copy of the older store {path}: {error}"
+            ) from error
+        copy.execute("BEGIN")
+        return copy
 
 
 def empty() -> Database:
     """Return a store with no runs, in memory."""
     db = sqlite3.connect(":memory:", isolation_level=None)
-    db.executescript(";".join([*schema.MIGRATIONS, "BEGIN"]))
+    _migrate(db, 0)
+    db.execute("BEGIN")
     return db
 
 

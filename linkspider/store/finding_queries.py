@@ -88,7 +88,7 @@ class Evidence(RunTable):
 
     def working_redirects_and_fingerprinted(self) -> Iterator[Row]:
         return self._rows(
-            "r.verdict = 'ok' AND (r.status BETWEEN 301 AND 308 OR r.signature IS NOT NULL)"
+            "r.verdict = 'ok' AND (r.status BETWEEN 301 AND 308 OR r.fingerprint IS NOT NULL)"
         )
 
     def dead_external_pages_and_routes(self) -> Iterator[tuple[Row, tuple[str, str]]]:
@@ -131,19 +131,19 @@ class Evidence(RunTable):
     def fingerprints(self, origin: str) -> Iterator[tuple[str, int, str]]:
         """Return the URL, depth and fingerprint of the origin's pages, in URL order."""
         return self._db.execute(
-            """SELECT url, depth, signature
+            """SELECT url, depth, fingerprint
                FROM urls CROSS JOIN results ON run_id = ? AND url_id = id
-               WHERE url >= ? AND url < ? AND signature IS NOT NULL ORDER BY url""",
+               WHERE url >= ? AND url < ? AND fingerprint IS NOT NULL ORDER BY url""",
             (self._run, f"{origin}/", f"{origin}0"),
         )
 
     def truncated(self) -> Iterator[tuple[str, int, bool, int, str, str]]:
         """Return each partly read document's URL, id, internal flag, status, cause and format."""
         return self._db.execute(
-            f"""SELECT url, url_id, internal, status, cut, format FROM (
+            f"""SELECT url, url_id, internal, status, truncation, format FROM (
                     SELECT url_id, content_id, internal, status FROM results WHERE run_id = ?1
                     UNION ALL SELECT url_id, content_id, 1, 200 FROM listings WHERE run_id = ?1
-                ) {_WITH_CONTENT} WHERE cut IS NOT NULL""",
+                ) {_WITH_CONTENT} WHERE truncation IS NOT NULL""",
             (self._run,),
         )
 
@@ -177,7 +177,7 @@ class Evidence(RunTable):
             f"""internal AND depth < ? AND NOT is_view AND (
                 followed IS NULL AND link_count AND {IS_PAGE}
                 OR followable AND (
-                    cut IS NOT NULL OR reason IN (SELECT value FROM json_each(?))))""",
+                    truncation IS NOT NULL OR reason IN (SELECT value FROM json_each(?))))""",
             UNLINKED,
             json.dumps(list(reasons)),
         )
@@ -210,7 +210,7 @@ class Evidence(RunTable):
     def _rows(self, condition: str, *values: object) -> Iterator[Row]:
         rows = self._db.execute(
             f"""SELECT url, r.url_id, r.internal, r.depth = 0 AND r.hops = 0, r.verdict, r.reason,
-                       r.detail, r.status, r.chain, coalesce(f.signature, r.signature),
+                       r.detail, r.status, r.chain, coalesce(f.fingerprint, r.fingerprint),
                        f.internal, f.content_id, r.final_has_fragment
                 FROM results r JOIN urls ON id = r.url_id
                 LEFT JOIN results f

@@ -162,7 +162,8 @@ class History:
                LEFT JOIN listings l ON l.run_id = :run AND l.url_id = page_id
                CROSS JOIN contents c
                  ON c.id = coalesce(l.content_id, iif(f.followed IS NULL, NULL, f.content_id))
-               WHERE c.cut IS NULL AND h.last_run NOT IN (SELECT value FROM json_each(:saw_more))
+               WHERE c.truncation IS NULL
+                 AND h.last_run NOT IN (SELECT value FROM json_each(:saw_more))
                  AND NOT EXISTS (SELECT 1 FROM candidates
                                  WHERE url_id = page_id AND reason = :doubted_by)
                  AND page_id NOT IN (SELECT value FROM json_each(:stand_ins))
@@ -200,7 +201,7 @@ class History:
                        (SELECT crawl_key = :crawl FROM runs WHERE id = last_run),
                        r.verdict = 'ok'
                            AND NOT EXISTS (SELECT 1 FROM contents
-                                           WHERE id = f.content_id AND cut IN {_BROKEN_OFF})
+                                           WHERE id = f.content_id AND truncation IN {_BROKEN_OFF})
                            AND NOT EXISTS (SELECT 1 FROM candidates
                                            WHERE key = h.key AND url_id = h.url_id)
                            AND NOT EXISTS (SELECT 1 FROM candidates

@@ -21,8 +21,6 @@ class StoredIgnore(NamedTuple):
 
 
 def listed(db: Database) -> list[StoredIgnore]:
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'ignores'").fetchone():
-        return []  # A reader never migrates an older store.
     return list(map(StoredIgnore._make, db.execute("SELECT * FROM ignores ORDER BY url, reason")))
 
 

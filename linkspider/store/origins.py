@@ -19,14 +19,14 @@ class Origins(RunTable):
     """Holds a row for each internal origin."""
 
     def all(self) -> list[Origin]:
-        query = """SELECT origin, certificate_expiry, probed, error_signature, error_location
+        query = """SELECT origin, certificate_expiry, probed, error_fingerprint, error_location
                    FROM origins WHERE run_id = ?"""
         return list(map(Origin._make, self._db.execute(query, (self._run,))))
 
     def set_probe(self, origin: str, fingerprint: str | None, location: str | None) -> None:
         self._db.execute(
             """INSERT INTO origins VALUES (?1, ?2, NULL, 1, ?3, ?4) ON CONFLICT (run_id, origin)
-               DO UPDATE SET probed = 1, error_signature = ?3, error_location = ?4""",
+               DO UPDATE SET probed = 1, error_fingerprint = ?3, error_location = ?4""",
             (self._run, origin, fingerprint, location),
         )
 

@@ -104,7 +104,7 @@ class Pages(RunTable):
         """Return the pages that both runs followed and that have changed, in order of look."""
         title = "json_extract({0}.traits, '$.title')"
         look = f"json_array({title}, json_extract({{0}}.traits, '$.hrefs'), {{0}}.link_count)"
-        is_lost = f"(coalesce({{0}}.cut, '') IN {tuple(map(str, BROKEN_OFF))}"
+        is_lost = f"(coalesce({{0}}.truncation, '') IN {tuple(map(str, BROKEN_OFF))}"
         is_lost += " OR json_extract({0}.traits, '$.is_blank') IS NOT NULL)"
         rows = self._db.execute(
             f"""SELECT r.url_id, url, iif({is_lost.format("c")}, '', {look.format("c")}) AS look,

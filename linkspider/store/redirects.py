@@ -34,7 +34,7 @@ class Redirects(RunTable):
     def hop(self, url_id: int) -> HopRow:
         (row,) = self._db.execute(
             """SELECT url, status, verdict, reason, detail, hops, location_id,
-                      location_fragment IS NOT NULL, sets_cookie, walked, chain, final_id,
+                      location_fragment IS NOT NULL, sets_cookie, is_replayed, chain, final_id,
                       final_has_fragment
                FROM urls LEFT JOIN results ON run_id = ? AND url_id = id WHERE id = ?""",
             (self._run, url_id),
@@ -45,7 +45,7 @@ class Redirects(RunTable):
         """Yield the ids of redirects. It reads in pages, so the caller may write to the rows."""
         query = """SELECT url_id FROM results INDEXED BY redirects
                    WHERE run_id = ? AND location_id IS NOT NULL AND url_id > ?
-                     AND NOT walked AND (hops = 0 OR NOT ?) ORDER BY url_id LIMIT 1000"""
+                     AND NOT is_replayed AND (hops = 0 OR NOT ?) ORDER BY url_id LIMIT 1000"""
         after = 0
         while rows := self._db.execute(query, (self._run, after, only_linked)).fetchall():
             yield from (url_id for (url_id,) in rows)
@@ -63,7 +63,7 @@ class Redirects(RunTable):
         """Give a URL the outcome of its chain. `hops` are those after the URL itself."""
         self._db.execute(
             """UPDATE results SET verdict = ?, reason = ?, detail = ?, chain = ?, final_id = ?,
-                   final_has_fragment = ?, walked = ? WHERE run_id = ? AND url_id = ?""",
+                   final_has_fragment = ?, is_replayed = ? WHERE run_id = ? AND url_id = ?""",
             (*outcome, json.dumps(hops), final_id, has_fragment, is_replayed, self._run, url_id),
         )
 

@@ -1,9 +1,10 @@
 """A run's results as the crawl writes them, and the work that they leave to do."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from linkspider.core import failures, sign_in_pages
 from linkspider.core.records import PAGE_FORMATS, FetchResult, Format
 from linkspider.core.verdicts import PERMANENT, TEMPORARY, Outcome
 from linkspider.store.database import Database, RunTable
@@ -12,12 +13,8 @@ IS_PAGE = "format IN ({})".format(", ".join(f"'{format}'" for format in PAGE_FOR
 # A document needs following until its links have been enqueued from its present depth.
 NEEDS_FOLLOWING = "followable AND NOT nofollow AND (followed IS NULL OR followed > depth)"
 
-_ERASED = """verdict = NULL, reason = NULL, detail = NULL, status = NULL, location_id = NULL,
-    location_fragment = NULL, sets_cookie = 0, walked = 0, chain = NULL, final_id = NULL,
-    final_has_fragment = 0, content_type = NULL, attempts = 0, elapsed_ms = NULL,
-    checked_at = NULL"""
 # These are the bits of `asked_again`. Each is set once, so that every run comes to an end.
-_ON_RESUME, _SECOND_LOOK = 1, 2
+ON_RESUME, SECOND_LOOK = 1, 2
 
 # This holds a URL's id, the URL, its depth, and whether its links may be followed.
 Queued = tuple[int, str, int, bool]
@@ -39,7 +36,15 @@ class CachedResult(NamedTuple):
     link_count: int | None
 
 
-class Failure(NamedTuple):
+class Erased(NamedTuple):
+    """The URLs whose answers were taken back, and what that takes from the run's counters."""
+
+    rows: list[Queued]
+    broken: int
+    pages: int
+
+
+class FailedLink(NamedTuple):
     """A link that failed for a cause that may pass."""
 
     url_id: int
@@ -79,8 +84,8 @@ class Results(RunTable):
         if not self._has_earlier:
             return None
         row = self._db.execute(
-            """SELECT status, content_id, reader, cut, content_type, etag, last_modified,
-                      signature, checked_at, l.url || coalesce('#' || location_fragment, ''),
+            """SELECT status, content_id, reader, truncation, content_type, etag, last_modified,
+                      fingerprint, checked_at, l.url || coalesce('#' || location_fragment, ''),
                       link_count
                FROM latest JOIN results USING (run_id, url_id)
                LEFT JOIN contents c ON c.id = content_id LEFT JOIN urls l ON l.id = location_id
@@ -106,7 +111,7 @@ class Results(RunTable):
             """UPDATE results SET verdict = ?, reason = ?, detail = ?, status = ?, location_id = ?,
                    location_fragment = ?, sets_cookie = ?, tailoring = ?, chain = NULL,
                    final_id = NULL,
-                   content_id = ?, content_type = ?, etag = ?, last_modified = ?, signature = ?,
+                   content_id = ?, content_type = ?, etag = ?, last_modified = ?, fingerprint = ?,
                    reader = ?, attempts = attempts + ?, elapsed_ms = ?, checked_at = ?
                WHERE run_id = ? AND url_id = ?""",
             (
@@ -139,7 +144,7 @@ class Results(RunTable):
             f"""SELECT u.url, l.url, content_id, format, {NEEDS_FOLLOWING},
                        followed IS NOT NULL, depth
                 FROM results JOIN urls u ON u.id = url_id
-                LEFT JOIN urls l ON l.id = iif(walked, final_id, location_id)
+                LEFT JOIN urls l ON l.id = iif(is_replayed, final_id, location_id)
                 LEFT JOIN contents c ON c.id = content_id
                 WHERE run_id = ? AND url_id = ?""",
             (self._run, url_id),
@@ -166,36 +171,22 @@ class Results(RunTable):
             (self._run, only_confirming),
         )
 
-    def reread_unmarked_pages(self) -> None:
-        """Take back the queued links that an extractor before version 4 found, and their pages.
-
-        It kept no sign of a link that asks for confirmation or uses another method.
-        """
-        self._db.execute(
-            """CREATE TEMP TABLE unmarked AS
-               SELECT url_id, targets FROM results JOIN contents ON id = content_id
-               WHERE run_id = ? AND format = 'html' AND CAST(reader AS INTEGER) < 4""",
-            (self._run,),
+    def forget_links_of_other_readers(self, version: int) -> None:
+        """Drop the queued links that another extractor found, and queue their pages again."""
+        unvetted = self._db.execute(
+            """SELECT page.url_id, value FROM results page
+               JOIN contents c ON c.id = page.content_id JOIN json_each(targets)
+               LEFT JOIN results link ON link.run_id = :run AND link.url_id = value
+               WHERE page.run_id = :run AND format = 'html'
+                 AND CAST(page.reader AS INTEGER) != :version
+                 AND link.verdict IS NULL AND link.depth IS NOT 0""",
+            {"run": self._run, "version": version},
+        ).fetchall()
+        self._db.executemany(
+            "DELETE FROM results WHERE run_id = ? AND parent_id = ? AND url_id = ?",
+            [(self._run, *link) for link in unvetted],
         )
-        self._db.execute(
-            """CREATE TEMP TABLE unvetted AS
-               SELECT u.url_id AS page, value AS target FROM unmarked u, json_each(targets)
-               LEFT JOIN results r ON run_id = ? AND r.url_id = value
-               WHERE verdict IS NULL AND depth IS NOT 0""",
-            (self._run,),
-        )
-        self._db.execute(
-            """DELETE FROM results WHERE run_id = ? AND parent_id IN (SELECT page FROM unvetted)
-               AND url_id IN (SELECT target FROM unvetted)""",
-            (self._run,),
-        )
-        self._db.execute(
-            f"""UPDATE results SET {_ERASED}, content_id = NULL, followed = NULL
-                WHERE run_id = ? AND url_id IN (SELECT page FROM unvetted)""",
-            (self._run,),
-        )
-        self._db.execute("DROP TABLE unmarked")
-        self._db.execute("DROP TABLE unvetted")
+        self.take_back({page for page, _ in unvetted})
 
     def redirects(self) -> Iterator[int]:
         query = "SELECT url_id FROM results WHERE run_id = ? AND location_id IS NOT NULL"
@@ -214,61 +205,56 @@ class Results(RunTable):
             {"run": self._run, "after": shallowest_after},
         )
 
-    def take_back(self, url_ids: Iterable[int], only_requested: bool = False) -> list[Queued]:
-        """Erase these URLs' answers, and return their rows as `queued` does."""
-        where = """WHERE run_id = ? AND url_id IN (SELECT value FROM json_each(?))
-                     AND verdict IS NOT NULL AND (attempts OR NOT ?)"""
-        values = (self._run, json.dumps(list(url_ids)), only_requested)
+    def take_back(self, url_ids: Iterable[int], occasion: int = 0) -> Erased:
+        """Erase these URLs' answers. With an `occasion`, those that were requested have had it."""
+        where = """WHERE run_id = :run AND url_id IN (SELECT value FROM json_each(:ids))
+                     AND verdict IS NOT NULL"""
+        values = {"run": self._run, "ids": json.dumps(list(url_ids)), "occasion": occasion}
         columns = "url_id, (SELECT url FROM urls WHERE id = url_id), depth, followable"
         rows = self._db.execute(f"SELECT {columns} FROM results {where}", values).fetchall()
+        _, broken, pages = self._progress(where, values)
         self._db.execute(
-            f"UPDATE results SET {_ERASED}, content_id = NULL, followed = NULL {where}", values
+            f"""UPDATE results SET verdict = NULL, reason = NULL, detail = NULL, status = NULL,
+                    location_id = NULL, location_fragment = NULL, sets_cookie = 0, is_replayed = 0,
+                    chain = NULL, final_id = NULL, final_has_fragment = 0, content_id = NULL,
+                    content_type = NULL, followed = NULL, elapsed_ms = NULL, checked_at = NULL,
+                    asked_again = asked_again | iif(attempts, :occasion, 0),
+                    attempts = iif(:occasion = {SECOND_LOOK}, attempts, 0)
+                {where}""",
+            values,
         )
-        return rows
+        return Erased(rows, broken, pages)
 
-    def take_back_failures(self, is_sign_in: Callable[[str], bool]) -> None:
-        """Erase the failures that a resumed run requests again, and links that were not asked."""
-        self._db.create_function("is_sign_in", 1, is_sign_in)
-        self._db.execute(
-            f"""UPDATE results SET {_ERASED},
-                    asked_again = asked_again | iif(attempts, {_ON_RESUME}, 0)
-                WHERE run_id = ? AND NOT asked_again & {_ON_RESUME} AND (
-                    (location_id IS NULL OR walked)
+    def was_requested(self, url_id: int) -> bool:
+        return self._exists("results", "url_id = ? AND verdict IS NOT NULL AND attempts", url_id)
+
+    def to_ask_on_resume(self) -> list[int]:
+        """Return the failures that a resumed run requests again, and links that were not asked."""
+        self._db.create_function("is_sign_in", 1, sign_in_pages.is_sign_in)
+        rows = self._db.execute(
+            f"""SELECT url_id FROM results WHERE run_id = ? AND NOT asked_again & {ON_RESUME} AND (
+                    (location_id IS NULL OR is_replayed)
                         AND (verdict IN ('broken', 'unverified') AND reason != 'invalid_url'
                              OR reason = 'robots')
                     OR internal AND status IN {TEMPORARY} AND EXISTS (
                         SELECT 1 FROM urls WHERE id = location_id AND is_sign_in(url)))""",
             (self._run,),
         )
+        return [url_id for (url_id,) in rows]
 
-    def failures_that_may_pass(self) -> list[Failure]:
+    def failures_that_may_pass(self) -> list[FailedLink]:
         """Return those that have had no second look. Of other hosts', only the broken count."""
+        self._db.create_function("may_pass", 2, failures.may_pass)
         rows = self._db.execute(
             f"""SELECT url_id, url, verdict = 'broken' AND reason IN ('dns', 'connection'),
                        coalesce(elapsed_ms, 0) / 1000.0
                 FROM results JOIN urls ON id = url_id
                 WHERE run_id = ? AND verdict IN ('broken', iif(internal, 'unverified', ''))
-                  AND (reason IN ('server_error', 'timeout', 'dns', 'connection', 'rate_limited')
-                       OR reason = 'http_error' AND status = 403)
-                  AND attempts AND (location_id IS NULL OR walked)
-                  AND NOT asked_again & {_SECOND_LOOK}""",
+                  AND attempts AND (location_id IS NULL OR is_replayed)
+                  AND NOT asked_again & {SECOND_LOOK} AND may_pass(reason, status)""",
             (self._run,),
         )
-        return list(map(Failure._make, rows))
-
-    def take_back_for_second_look(self, url_id: int) -> tuple[list[Queued], bool]:
-        """Erase a failure but for its count of tries. Also return whether it counted as broken."""
-        row, key = "run_id = ? AND url_id = ?", (self._run, url_id)
-        ((was_broken, attempts),) = self._db.execute(
-            f"SELECT verdict = 'broken' AND location_id IS NULL, attempts FROM results WHERE {row}",
-            key,
-        )
-        erased = self.take_back([url_id])
-        self._db.execute(
-            f"UPDATE results SET asked_again = asked_again | ?, attempts = ? WHERE {row}",
-            (_SECOND_LOOK, attempts, *key),
-        )
-        return erased, bool(was_broken)
+        return list(map(FailedLink._make, rows))
 
     def failures_over_http(self) -> list[tuple[int, str]]:
         return self._db.execute(
@@ -296,11 +282,14 @@ class Results(RunTable):
 
     def progress(self) -> tuple[int, int, int]:
         """Return how many URLs have a verdict, how many are broken, and the pages followed."""
+        return self._progress("WHERE run_id = :run", {"run": self._run})
+
+    def _progress(self, where: str, values: Mapping[str, object]) -> tuple[int, int, int]:
         ((settled, broken, pages),) = self._db.execute(
             f"""SELECT count(verdict), total(verdict = 'broken' AND location_id IS NULL),
                        total(followed IS NOT NULL AND {IS_PAGE})
-                FROM results LEFT JOIN contents ON id = content_id WHERE run_id = ?""",
-            (self._run,),
+                FROM results LEFT JOIN contents ON id = content_id {where}""",
+            values,
         )
         return settled, int(broken), int(pages)
 
@@ -347,7 +336,7 @@ class Results(RunTable):
         )
         self._db.execute(
             """REPLACE INTO latest SELECT url_id, run_id FROM results
-               WHERE run_id = ? AND verdict = 'ok' AND status < 400 AND NOT walked
+               WHERE run_id = ? AND verdict = 'ok' AND status < 400 AND NOT is_replayed
                  AND tailoring IS NULL""",
             (self._run,),
         )

@@ -17,11 +17,10 @@ from linkspider.store.database import Database
 
 OUTAGE_REASONS = ("host_down", "site_blocked", "site_degraded")
 RESUMABLE_REASONS = ("interrupted", "max_time", *OUTAGE_REASONS)
-# Runs from releases that kept no sequence come first, in the order of the clock.
-NEWEST_FIRST = "coalesce(json_extract(facts, '$.sequence'), 0) DESC, active DESC, id DESC"
+NEWEST_FIRST = "coalesce(json_extract(saved, '$.sequence'), 0) DESC, active DESC, id DESC"
 
 # A recheck sees only a part of its site, so no run resumes it or is measured by it.
-IS_WHOLE = "json_extract(facts, '$.is_recheck') IS NULL"
+IS_WHOLE = "json_extract(saved, '$.is_recheck') IS NULL"
 
 # Last night's answers say nothing of tonight, unless the run is meant to take several nights.
 _FRESH_SECONDS, _RESUMABLE_SECONDS = 12 * 3600, 7 * 86_400
@@ -46,7 +45,7 @@ class Run:
     reason: str | None = None
     detail: str | None = None
     finished: float | None = None
-    saved: RunState = field(default_factory=RunState)  # stored in the column "facts"
+    saved: RunState = field(default_factory=RunState)
     counts: dict[str, int] = field(default_factory=dict)
     limits_hit: list[str] = field(default_factory=list)
     pruned: bool = False
@@ -54,7 +53,7 @@ class Run:
     @property
     def is_concluded(self) -> bool:
         """Return whether the run's findings have been worked out."""
-        return bool(self.saved.is_concluded)
+        return self.saved.is_concluded
 
     @property
     def is_repeatable(self) -> bool:
@@ -72,7 +71,7 @@ def save(db: Database, run: Run) -> None:
         name: json.dumps(value) if name in _JSON_COLUMNS else value
         for name, value in vars(run).items()
     }
-    values["facts"] = json.dumps(msgspec.to_builtins(values.pop("saved")))
+    values["saved"] = json.dumps(msgspec.to_builtins(run.saved))
     values["id"] = run.id or None
     marks = ", ".join(f":{name}" for name in values)
     saved = db.execute(f"REPLACE INTO runs ({', '.join(values)}) VALUES ({marks})", values)
@@ -97,21 +96,7 @@ def snapshot(path: Path) -> Iterator[tuple[Database, list[Run]]]:
 
 
 def oldest_first(db: Database) -> list[Run]:
-    found = _select(db, f"ORDER BY {NEWEST_FIRST}")[::-1]
-    for run in found:
-        if run.counts and "broken_links" not in run.counts:
-            run.counts |= _counts_of_links(db, run)
-    return found
-
-
-def _counts_of_links(db: Database, run: Run) -> dict[str, int]:
-    """Count the findings of a run that an earlier release made. The history outlives a pruning."""
-    tables = "findings WHERE run_id = ?1 AND NOT ignored"
-    if run.pruned:
-        tables = "history WHERE ?1 BETWEEN first_run AND last_run"
-    query = f"SELECT total(verdict = 'broken'), total(verdict = 'unverified') FROM {tables}"
-    ((broken, unverified),) = db.execute(query, (run.id,))
-    return {"broken_links": int(broken), "unverified_links": int(unverified)}
+    return _select(db, f"ORDER BY {NEWEST_FIRST}")[::-1]
 
 
 def latest_with_key(db: Database, crawl_key: str) -> Run | None:
@@ -121,7 +106,7 @@ def latest_with_key(db: Database, crawl_key: str) -> Run | None:
 
 def first_seeds(path: Path) -> set[str]:
     """Return what each run of a store began with: the URL of its list, or else its first seed."""
-    query = """SELECT DISTINCT coalesce(json_extract(facts, '$.list_url'),
+    query = """SELECT DISTINCT coalesce(json_extract(saved, '$.list_url'),
                                         json_extract(seeds, '$[0]')) FROM runs"""
     with database.explained(path), contextlib.closing(database.open_for_reading(path)) as db:
         return {seed for (seed,) in db.execute(query)}
@@ -138,15 +123,15 @@ def may_resume(run: Run, now: float, always: bool) -> bool:
 
 
 def next_sequence(db: Database) -> int:
-    ((last,),) = db.execute("SELECT max(json_extract(facts, '$.sequence')) FROM runs")
+    ((last,),) = db.execute("SELECT max(json_extract(saved, '$.sequence')) FROM runs")
     return int(last or 0) + 1
 
 
 def last_comparable(db: Database, run: Run) -> Run | None:
     """Return the last complete run that saw the site as this one does."""
     clause = f"""WHERE state = 'complete' AND crawl_key = ? AND id != ? AND {IS_WHOLE}
-                   AND json_extract(facts, '$.skipping_rules') = ?
-                   AND coalesce(json_extract(facts, '$.credentials'), '[]') = json(?)
+                   AND json_extract(saved, '$.skipping_rules') = ?
+                   AND coalesce(json_extract(saved, '$.credentials'), '[]') = json(?)
                  ORDER BY {NEWEST_FIRST} LIMIT 1"""
     saved = run.saved
     values = (run.crawl_key, run.id, saved.skipping_rules, json.dumps(saved.credentials))
@@ -170,7 +155,7 @@ def options_by_id(db: Database) -> dict[int, dict[str, Any]]:
 
 
 def has_signed_in(db: Database) -> bool:
-    query = "SELECT 1 FROM runs WHERE json_extract(facts, '$.credentials') IS NOT NULL"
+    query = "SELECT 1 FROM runs WHERE json_extract(saved, '$.credentials') IS NOT NULL"
     return db.execute(query).fetchone() is not None
 
 
@@ -190,9 +175,5 @@ def _select(db: Database, clause: str, *parameters: object) -> list[Run]:
 
 
 def _to_run(row: dict[str, Any]) -> Run:
-    saved = msgspec.convert(json.loads(row.pop("facts")), RunState)
-    if saved.is_concluded is None:
-        # Earlier releases marked a killed run by this sentence alone.
-        was_killed = (row["detail"] or "").startswith("the process was killed before")
-        saved.is_concluded = row["state"] != "running" and not was_killed
+    saved = msgspec.convert(json.loads(row.pop("saved")), RunState)
     return Run(**row | {name: json.loads(row[name]) for name in _JSON_COLUMNS}, saved=saved)

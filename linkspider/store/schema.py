@@ -1,4 +1,4 @@
-"""The store's tables.
+"""The store's tables, as the migrations that make them. No other code knows an earlier format.
 
 A released migration is never edited: a change is a new entry at the end of MIGRATIONS.
 """
@@ -201,7 +201,6 @@ CREATE TABLE notices (
 );
 """
 
-# Only a run that is concluding reads this, so an older store can still be read as it is.
 _VERSION_2 = """
 -- JSON: [[reason, detail]], from plugins' checks
 ALTER TABLE contents ADD COLUMN problems TEXT
@@ -288,11 +287,50 @@ CREATE TABLE actions (
     url TEXT PRIMARY KEY,
     shape TEXT NOT NULL,
     run_id INTEGER NOT NULL
-) WITHOUT ROWID
+) WITHOUT ROWID;
+
+ALTER TABLE runs RENAME COLUMN facts TO saved;
+ALTER TABLE contents RENAME COLUMN cut TO truncation;
+ALTER TABLE results RENAME COLUMN signature TO fingerprint;
+ALTER TABLE results RENAME COLUMN walked TO is_replayed;
+ALTER TABLE origins RENAME COLUMN error_signature TO error_fingerprint;
+
+-- Each key of a run's state gets the name of its field. A patch leaves out what is null.
+UPDATE runs SET saved = json_patch(
+    json_remove(saved, '$.meter', '$.files', '$.seed_wall', '$.turned_away', '$.told'),
+    json_object(
+        'stats', json_extract(saved, '$.meter'),
+        'files_digest', json_extract(saved, '$.files'),
+        'seed_behind_sign_in', json_extract(saved, '$.seed_wall'),
+        'credentials_refused', json(iif(json_extract(saved, '$.turned_away'), 'true', 'null')),
+        'notified_broken', json_extract(saved, '$.told')));
+
+-- A killed run was once marked by this sentence alone.
+UPDATE runs SET saved = json_set(saved, '$.is_concluded', json(iif(
+    state = 'running' OR detail LIKE 'the process was killed before%', 'false', 'true')))
+WHERE json_extract(saved, '$.is_concluded') IS NULL;
+
+-- Remarks become one note.
+UPDATE runs SET saved = json_patch(saved, json_object('notes', json_object('other', json_array(
+    json_array_length(saved, '$.remarks'),
+    (SELECT group_concat(value, ' ') FROM json_each(saved, '$.remarks'))))))
+WHERE json_array_length(saved, '$.remarks') > 0;
+UPDATE runs SET saved = json_remove(saved, '$.remarks');
+
+-- Every concluded run counts its links. The history outlives a pruned run's findings.
+WITH found AS (
+    SELECT r.id, verdict FROM runs r JOIN findings ON run_id = r.id WHERE NOT pruned AND NOT ignored
+    UNION ALL
+    SELECT r.id, verdict FROM runs r JOIN history ON r.id BETWEEN first_run AND last_run
+    WHERE pruned
+)
+UPDATE runs SET counts = json_set(
+    counts,
+    '$.broken_links', (SELECT count(*) FROM found WHERE id = runs.id AND verdict = 'broken'),
+    '$.unverified_links',
+    (SELECT count(*) FROM found WHERE id = runs.id AND verdict = 'unverified'))
+WHERE counts != '{}' AND json_extract(counts, '$.broken_links') IS NULL
 """
 
 MIGRATIONS = (_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5, _VERSION_6)
 VERSION = len(MIGRATIONS)
-
-# A reader never migrates. This gives it the present `sources` in a store before version 3.
-OLD_SOURCES = 'CREATE TEMP VIEW sources AS SELECT *, NULL AS "column" FROM main.sources'

@@ -53,7 +53,7 @@ class Unread(RunTable):
         return self._group(condition, content_type)
 
     def read_in_part(self) -> Group | None:
-        is_cut = "(SELECT cut FROM contents c WHERE c.id = content_id) IS NOT NULL"
+        is_cut = "(SELECT truncation FROM contents c WHERE c.id = content_id) IS NOT NULL"
         return self._group(f"followable AND {is_cut}")
 
     def answered_before(self, time: float) -> tuple[int, int | None]:
@@ -67,7 +67,7 @@ class Unread(RunTable):
         """Return the id, URL and content id of each page with scripts and hardly any words."""
         return self._db.execute(
             """SELECT url_id, url, content_id FROM results JOIN urls ON id = url_id
-               WHERE run_id = ? AND followed IS NOT NULL AND signature LIKE '% shell'
+               WHERE run_id = ? AND followed IS NOT NULL AND fingerprint LIKE '% shell'
                ORDER BY depth, url""",
             (self._run,),
         )

@@ -70,8 +70,7 @@ class RunView:
         }
 
     def notes(self) -> list[Record]:
-        saved = self.run.saved
-        notes = [*saved.notes.items(), *(("other", (1, text)) for text in saved.remarks)]
+        notes = self.run.saved.notes.items()
         return [{"kind": kind, "count": count, "detail": text} for kind, (count, text) in notes]
 
     def findings(self) -> Iterator[Finding]:

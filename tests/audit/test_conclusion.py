@@ -90,7 +90,7 @@ def test_signal_stops_a_statement_that_would_never_end(serve, audit, settings, n
            END"""
     )
     process = audit.start(serve({"/": links("/gone")}).url, settings)
-    until(lambda: execute("SELECT 1 FROM runs WHERE facts LIKE '%working out the findings%'"))
+    until(lambda: execute("SELECT 1 FROM runs WHERE saved LIKE '%working out the findings%'"))
     process.send_signal(number)
     result = audit.finish(process)
     assert (result.code, result.run["reason"]) == (3, "interrupted")

@@ -7,9 +7,9 @@ from harness.server import Page, links, status
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkspider.audit import set_cookie
-from linkspider.audit.cookies import Cookies
 from linkspider.audit.request_headers import RequestHeaders
+from linkspider.audit.session import set_cookie
+from linkspider.audit.session.cookies import Cookies
 from linkspider.core.public_suffixes import site_of
 from linkspider.fetch.http import http1
 from linkspider.options import load
@@ -168,7 +168,7 @@ def test_another_site_under_the_same_suffix_keeps_a_cookie_of_the_same_name():
 def test_suffix_list_is_loaded_late_with_no_network_and_no_cache(audit):
     script = f"""
 import sys
-from linkspider.audit.cookies import Cookies
+from linkspider.audit.session.cookies import Cookies
 from linkspider.audit.request_headers import RequestHeaders
 from linkspider.options import load
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from linkspider.audit.frontier.dispatcher import Dispatcher
 from linkspider.audit.frontier.rate_limiter import HostLimits, RateLimiter
 from linkspider.audit.frontier.spill_queue import CHUNK, SpillQueue
+from linkspider.audit.health.backoff import Backoff
 from linkspider.audit.jobs import Job
-from linkspider.audit.policies.host_health import Failures
 from linkspider.core.records import RequestKind
 
 
@@ -31,7 +31,7 @@ def test_spill_queue_is_first_in_first_out_across_spills(turns):
 
 
 def test_cooldown_doubles_to_its_cap_and_decays():
-    failures, pauses = Failures(), []
+    failures, pauses = Backoff(), []
     for now in range(9):
         failures.count += 1
         pauses.append(failures.cool(now, now, cap=5))

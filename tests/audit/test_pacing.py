@@ -7,7 +7,7 @@ import pytest
 from harness.server import status
 from harness.trouble import REFUSALS, Site
 
-from linkspider.audit.policies.pacing import Pace
+from linkspider.audit.health.pace import Pace
 
 NAMES = [f"/p{n}" for n in range(60)]
 

@@ -83,12 +83,11 @@ def test_results_that_come_twice_count_once(cluster):
     client, repeated = cluster.redis.client, 0
     audit = messages.decode_announcement(client.zrange(keys.AUDITS, 0, 0)[0]).id
     with client.monitor() as monitor:
-        for _ in range(300):
+        while repeated < 5:
             verb, key, *item = monitor.next_command()["command"].split(" ", 2) + [""] * 2
             if verb == "LPUSH" and key == keys.reports(audit) and "\\" not in item[0]:
                 client.eval(keys.PUSH, 2, keys.settings(audit), key, item[0], "junk")
                 repeated += '"results":[[' in item[0]
-    assert repeated
     cluster.check()
     assert set(cluster.site.asked.values()) == {1}
 
@@ -110,7 +109,7 @@ def test_url_that_kills_its_worker_is_given_up_and_takes_no_other_with_it(serve,
     assert (result.run["state"], site.asked["/poison"]) == ("complete", 4)
 
 
-@pytest.mark.parametrize("flags", [[], ["--verbose"]], ids=["direct", "engine"])
+@pytest.mark.parametrize("flags", [[], ["--verbose"]], ids=["plain", "verbose"])
 @pytest.mark.parametrize(
     ("error", "cause"),
     [

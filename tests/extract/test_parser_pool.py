@@ -23,9 +23,9 @@ from linkspider.core.records import (
 from linkspider.core.rewrites import Rewrite
 from linkspider.extract.parser_pool import ParserPool
 from linkspider.extract.parser_process import ParserJob
-from linkspider.fetch.files.reader import FileReader
-from linkspider.fetch.files.resolvers import Publishing
-from linkspider.fetch.files.tree import Tree
+from linkspider.local.reader import FileReader
+from linkspider.local.resolvers import Publishing
+from linkspider.local.tree import Tree
 
 PAGE = links(*(f"p{n}#x" for n in range(3_000))).encode()
 

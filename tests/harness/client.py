@@ -2,7 +2,7 @@
 
 import asyncio
 
-from linkspider.core import verdicts
+from linkspider.core import failures
 from linkspider.core.records import (
     AddressPolicy,
     FetchRequest,
@@ -25,7 +25,7 @@ def outcomes(*urls, ca_file=None, insecure=False, proxy=None, timeout=20):
             result = FetchResult(0, url, (await client.request(request, timeout, no_body)).status)
         except FetchFailed as failure:
             result = FetchResult(0, url, None, failure.fault, failure.detail)
-        return verdicts.judge(result, internal=True)
+        return failures.judge(result, internal=True)
 
     async def each():
         client = Client(Dialer(ca_file and ca_file.read_text(), insecure), Proxies(proxy, {}), 8)

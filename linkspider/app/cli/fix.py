@@ -15,8 +15,8 @@ from linkspider.store.runs import snapshot
 from linkspider.store.views import RunView
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.renames import Renames
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.renames import Renames
+    from linkspider.local.selection import LocalSite
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,9 +52,9 @@ def run(parsed: argparse.Namespace) -> int:
 
 
 def _renames(local: LocalSite) -> Renames | None:
-    from linkspider.fetch.files import change
-    from linkspider.fetch.files.renames import Renames
-    from linkspider.fetch.files.tree import repository
+    from linkspider.local import change
+    from linkspider.local.renames import Renames
+    from linkspider.local.tree import repository
 
     if repository(local.tree.top) is None:
         return None

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 
 from linkspider.app.cli import check
-from linkspider.fetch.files import change
-from linkspider.fetch.files.selection import NoPages
+from linkspider.local import change
+from linkspider.local.selection import NoPages
 from linkspider.reports import terminal
 from linkspider.runtime.paths import with_slashes, working_folder
 

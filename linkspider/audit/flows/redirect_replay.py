@@ -10,12 +10,12 @@ from functools import partial
 from itertools import islice
 
 from linkspider.audit.context import Context
-from linkspider.audit.cookies import Cookies
 from linkspider.audit.decisions import Flow, Settle
 from linkspider.audit.flows.follow_redirects import follow_redirects, hops
 from linkspider.audit.frontier.frontier import Frontier
 from linkspider.audit.jobs import Answer, Job, Step
 from linkspider.audit.recorder import Recorder
+from linkspider.audit.session.cookies import Cookies
 from linkspider.core import redirects, urls
 from linkspider.core.records import RequestKind
 from linkspider.core.verdicts import Outcome, Reason, Verdict

@@ -5,7 +5,7 @@ from linkspider.audit.decisions import Flow
 from linkspider.audit.flows.follow_redirects import PROBE, follow_redirects
 from linkspider.audit.frontier.frontier import Frontier
 from linkspider.audit.recorder import Recorder
-from linkspider.core.redirects import is_sign_in
+from linkspider.store.results import ON_RESUME
 
 _SEEDS_FOR_COOKIES = 5
 
@@ -20,7 +20,7 @@ def restore_cookies(context: Context) -> Flow[None]:
 def reload_frontier(context: Context, frontier: Frontier, recorder: Recorder) -> None:
     """Queue every URL that has no verdict, and those that had failed."""
     results = context.store.results
-    results.take_back_failures(is_sign_in)
+    results.take_back(results.to_ask_on_resume(), ON_RESUME)
     recorder.recount()
     frontier.requeue(results.queued())
     for url_id in results.redirects():

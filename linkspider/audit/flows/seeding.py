@@ -5,7 +5,7 @@ from linkspider.audit.flows import entries
 from linkspider.audit.frontier.frontier import Frontier
 from linkspider.audit.recheck import Recheck
 from linkspider.audit.recorder import Recorder
-from linkspider.core import redirects, urls
+from linkspider.core import sign_in_pages, urls
 from linkspider.core.lineage import Lineage
 from linkspider.core.records import SITEMAP_FORMATS, Fault, FetchResult
 from linkspider.core.redirects import Hop
@@ -77,7 +77,7 @@ class Seeding:
                 failures.append(failure)
                 continue
             working.append(end)
-            if redirects.is_surely_sign_in(end) and not redirects.is_about_account(seed):
+            if sign_in_pages.is_surely_sign_in(end) and not sign_in_pages.is_about_account(seed):
                 saved.seed_behind_sign_in = (
                     f"the seed {seed} redirects to a sign-in page, {end.partition('?')[0]}"
                     + _ADVICE[Reason.AUTH_REQUIRED]

@@ -8,9 +8,10 @@ from linkspider.audit.decisions import Flow
 from linkspider.audit.flows.follow_redirects import follow_redirects
 from linkspider.audit.flows.robots_file import load_robots
 from linkspider.audit.frontier.frontier import Frontier
+from linkspider.audit.health import backoff
 from linkspider.audit.jobs import Step
 from linkspider.audit.recorder import Recorder
-from linkspider.core import limits, packing, retries, urls
+from linkspider.core import failures, limits, packing, urls
 from linkspider.core.lineage import Lineage
 from linkspider.core.records import (
     SITEMAP_ENTRY,
@@ -25,7 +26,6 @@ from linkspider.core.verdicts import FAILED, Reason
 from linkspider.core.wording import count, shorten
 
 _SITEMAP = partial(Step, RequestKind.SITEMAP)
-_SECOND_TRY_SECONDS = 2.0
 
 
 class Sitemaps:
@@ -86,8 +86,8 @@ class Sitemaps:
         result, outcome, *_ = (yield from follow_redirects(self._rules, url, _SITEMAP))[-1]
         last = self._last_run
         was_read_before = last is not None and self._listings.was_read_in(last.id, url_id)
-        if result.document is None and self._may_pass(result, was_read_before):
-            later = partial(_SITEMAP, delay=_SECOND_TRY_SECONDS)
+        if result.document is None and self._deserves_second_try(result, was_read_before):
+            later = partial(_SITEMAP, delay=backoff.BEFORE_SECOND_SITEMAP_TRY)
             result, outcome, *_ = (yield from follow_redirects(self._rules, url, later))[-1]
         if result.document:
             self._store_listing(url, packing.unpack(result.document))
@@ -99,26 +99,26 @@ class Sitemaps:
             # Whatever named it holds a dead link, and that is audited like any other.
             self._frontier.add([url], Lineage(UNLINKED))
         # Most sites have no sitemap where we guess, and say so in many ways.
-        may_exist = not is_guess or was_read_before or retries.is_transient(result)
+        may_exist = not is_guess or was_read_before or failures.of(result).is_temporary
         is_chosen = outcome.reason in (Reason.EXCLUDED, Reason.EXTERNAL) and not is_typed
         if may_exist and not is_chosen:
             cause = outcome.detail or outcome.reason or "it is not a sitemap"
             self._failures.append(f"{shorten(url)} was not read: {cause}")
 
-    def _may_pass(self, failure: FetchResult, was_read_before: bool) -> bool:
+    def _deserves_second_try(self, failure: FetchResult, was_read_before: bool) -> bool:
         """Return whether a sitemap deserves a second try, as many pages may depend on it."""
         is_paced = self._frontier.limiter.host(urls.host(failure.url)).pace > 0
-        if retries.may_be_limited(failure) and (is_paced or failure.status != 403):
+        if failures.of(failure).may_be_limiter and (is_paced or failure.status != 403):
             return True
         return was_read_before and failure.status not in (404, 410)
 
     def _add_notes(self) -> None:
-        saved, failures = self._context.saved, self._failures
-        others = f" Nor were {len(failures) - 1:,} more." if failures[1:] else ""
+        saved, unread = self._context.saved, self._failures
+        others = f" Nor were {len(unread) - 1:,} more." if unread[1:] else ""
         saved.note(
             "sitemap_failed",
-            len(failures),
-            f"The sitemap {next(iter(failures), '')}.{others} Pages that only a sitemap names go"
+            len(unread),
+            f"The sitemap {next(iter(unread), '')}.{others} Pages that only a sitemap names go"
             " unchecked until it is mended.",
         )
         saved.note(

@@ -4,7 +4,7 @@ A URL gets its row in the store here, before it is fetched, so it is fetched onc
 a shorter way, it moves up, and whatever it leads to is followed again from the store.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from linkspider.audit.context import Context
@@ -70,9 +70,15 @@ class Admission:
     def _reopen_views(self, url_ids: list[int], cause: int) -> list[Queued]:
         """Queue again those that were left as generated views when only links led to them."""
         views = self._store.pages.want(url_ids, cause) if url_ids else ()
-        erased = self._store.results.take_back(views) if views else []
-        self._stats.settled -= len(erased)
-        return erased
+        return self.take_back(views) if views else []
+
+    def take_back(self, url_ids: Iterable[int], occasion: int = 0) -> list[Queued]:
+        """Erase these URLs' answers, and return the URLs to queue."""
+        erased = self._store.results.take_back(url_ids, occasion)
+        self._stats.settled -= len(erased.rows)
+        self._stats.broken -= erased.broken
+        self._stats.pages -= erased.pages
+        return erased.rows
 
     def _move_up(self, url: str, url_id: int, known: Lineage, best: Lineage) -> list[Queued]:
         is_queued, followable, redirects = self._table.set_lineage(url_id, best)

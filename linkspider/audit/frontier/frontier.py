@@ -13,7 +13,7 @@ from linkspider.audit.jobs import CHECKS, Answer, Job
 from linkspider.core import urls
 from linkspider.core.lineage import Lineage
 from linkspider.core.records import FetchResult, RequestKind
-from linkspider.store.results import Queued
+from linkspider.store.results import SECOND_LOOK, Queued
 
 
 class Frontier:
@@ -65,11 +65,14 @@ class Frontier:
         for url_id, url, depth, followable in rows:
             self._queue.push(urls.host(url), depth if followable else CHECKS, url_id, now)
 
-    def look_again(self, rows: Iterable[Queued], delay: float) -> None:
-        """Queue links after a wait. Like a retry, they hold up no layer."""
-        for url_id, url, _, _ in rows:
+    def take_back(self, url_ids: Iterable[int], second_look_in: float | None = None) -> None:
+        """Erase these URLs' answers, and queue them again. A second look holds up no layer."""
+        if second_look_in is None:
+            self.requeue(self._admission.take_back(url_ids))
+            return
+        for url_id, url, _, _ in self._admission.take_back(url_ids, SECOND_LOOK):
             self.taken.add(url_id)
-            self.add_job(Job(RequestKind.LINK, url, url_id, is_second_look=True), delay)
+            self.add_job(Job(RequestKind.LINK, url, url_id, is_second_look=True), second_look_in)
 
     def add_job(self, job: Job, delay: float = 0.0) -> None:
         """Queue a job before the links of its host."""

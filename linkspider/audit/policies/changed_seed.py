@@ -10,14 +10,16 @@ from functools import partial
 from linkspider.audit.context import Context
 from linkspider.audit.decisions import Accept, Flow, Stop, TakeBack
 from linkspider.audit.flows.follow_redirects import PROBE
-from linkspider.audit.flows.health_check import check_health
+from linkspider.audit.health import known_page
+from linkspider.audit.health.known_page import Trigger
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import symptoms, urls
+from linkspider.core.failures import Trouble
 from linkspider.core.outline import Outline
 from linkspider.core.records import FetchResult
 from linkspider.core.run_state import RunState
-from linkspider.core.symptoms import Kind, Symptom
+from linkspider.core.symptoms import Symptom
 
 _OUTLINES = 200
 _CHECKS = 3
@@ -49,7 +51,7 @@ class ChangedSeed(RequestPolicy):
         earlier, symptom = self._earlier.outlines.get(job.url), symptoms.of(result)
         if earlier is None or symptom is None or self._checks >= _CHECKS:
             return None
-        is_sent_away = symptom.kind is Kind.REDIRECT
+        is_sent_away = symptom.kind is Trouble.REDIRECT
         if is_sent_away or (symptom.outline and _has_changed_much(earlier, symptom.outline)):
             return Accept(answer, self._check(job, symptom))
         return None
@@ -60,7 +62,7 @@ class ChangedSeed(RequestPolicy):
         if outline is None:
             return
         seed = next(iter(self.saved.working_seeds or ()), "")
-        is_like_seed = outline == self.saved.outlines.get(seed)
+        is_like_seed = outline.is_like(self.saved.outlines.get(seed))
         if seed and urls.host(seed) == job.host and not is_like_seed and not outline.is_cut_off:
             self.saved.second_page = job.url, outline
 
@@ -69,21 +71,23 @@ class ChangedSeed(RequestPolicy):
         url, outline = self._earlier.second_page or ("", None)
         if outline is None or urls.host(url) != seed.host or url == seed.url:
             return
-        if outline in (symptom.outline, self._earlier.outlines[seed.url]):
+        seed_outline = self._earlier.outlines[seed.url]
+        if outline.is_like(symptom.outline) or outline.is_like(seed_outline):
             return
         self._checks += 1
         # This first request obeys robots.txt, which may have changed since that run.
         answer = yield PROBE(url)
         # Where their links alone told the two pages apart, a title may hold a request's id.
-        by_links = outline._replace(title=0) != self._earlier.outlines[seed.url]._replace(title=0)
+        by_links = not _have_same_links(outline, seed_outline)
         is_alike = partial(_is_alike, symptom, by_links and outline.title != _title(answer.result))
         if not is_alike(symptoms.of(answer.result)):
             # The trouble may have ended in between.
             if not is_alike(symptoms.of((yield PROBE(seed.url)).result)):
                 yield TakeBack([seed.url_id])
             return
-        health = yield from check_health(seed.url, is_alike)
-        if health.last_answer:
+        test = known_page.by_symptom(is_alike)
+        health = yield from known_page.check(self.rules, seed.url, Trigger.CHANGED_SEED, test)
+        if not health.is_well:
             reason, detail = health.stop(self.options)
             yield Stop(reason, f"{detail}; if that is the site as it should be, pass max_drop=none")
         else:
@@ -96,8 +100,12 @@ def _title(result: FetchResult) -> int | None:
 
 def _is_alike(one: Symptom, ignores_title: bool, other: Symptom | None) -> bool:
     if ignores_title and one.outline and other and other.outline:
-        return one.outline._replace(title=0) == other.outline._replace(title=0)
-    return one == other
+        return _have_same_links(one.outline, other.outline)
+    return one.is_like(other)
+
+
+def _have_same_links(one: Outline, other: Outline) -> bool:
+    return one._replace(title=0).is_like(other._replace(title=0))
 
 
 def _has_changed_much(earlier: Outline, now: Outline) -> bool:

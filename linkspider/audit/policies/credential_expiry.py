@@ -1,14 +1,16 @@
 """Notices when a cookie, header or password no longer works. None can be renewed."""
 
+from functools import partial
 from itertools import islice
 
 from linkspider.audit.decisions import Flow, Stop
-from linkspider.audit.flows.follow_redirects import SESSION_CHECK, follow_redirects
-from linkspider.audit.flows.sign_in import SIGNED_OUT_STATUSES
+from linkspider.audit.health import known_page
+from linkspider.audit.health.known_page import Trigger
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import redirects, urls
+from linkspider.core import failures, sign_in_pages, urls
+from linkspider.core.records import FetchResult
 from linkspider.findings import redirect_chains
 from linkspider.options import Options
 
@@ -25,7 +27,7 @@ class CredentialExpiry(RequestPolicy):
     def on_recorded(self, job: Job, answer: Answer) -> None:
         result = answer.result
         target = urls.parse(result.location) if result.location else None
-        is_refusal = result.status in SIGNED_OUT_STATUSES or redirects.is_sign_in(target or "")
+        is_refusal = failures.of(result).may_be_signed_out or sign_in_pages.is_sign_in(target or "")
         if is_refusal and self.rules.is_internal(job.host):
             self.saved.credentials_refused = True
 
@@ -41,14 +43,13 @@ class CredentialExpiry(RequestPolicy):
 
     def _check(self, pages: list[str], words: str, *refusals: int) -> Flow[None]:
         for url in dict.fromkeys(pages):
-            last = (yield from follow_redirects(self.rules, url, SESSION_CHECK))[-1].result
-            is_sent_to_form = redirects.is_sign_in(last.url) and not redirects.is_sign_in(url)
-            if last.status in SIGNED_OUT_STATUSES or (last.status and is_sent_to_form):
-                sign = "asks to sign in"
-            elif last.status in refusals:  # Some sites hide their private pages from strangers.
-                sign = f"worked before, and now answers {last.status}"
-            else:
+            test = partial(_is_refused, refusals)
+            health = yield from known_page.check(self.rules, url, Trigger.SIGNED_OUT, test)
+            if health.last_answer is None:
                 continue
+            status, sign = health.last_answer.result.status, "asks to sign in"
+            if status in refusals:  # Some sites hide their private pages from strangers.
+                sign = f"worked before, and now answers {status}"
             names = " and ".join(self.options.credentials() or ["header"])
             yield Stop("login_failed", f"{names} {words}: {url} {sign}")
             return
@@ -58,4 +59,12 @@ class CredentialExpiry(RequestPolicy):
         if (url_id := store.urls.find([seed]).get(seed)) is None:
             return False
         url, status = redirect_chains.trace(store, url_id).hops[-1]
-        return status is not None and status < 300 and not redirects.is_sign_in(url)
+        return status is not None and status < 300 and not sign_in_pages.is_sign_in(url)
+
+
+def _is_refused(refusals: tuple[int, ...], hops: list[FetchResult]) -> bool:
+    first, last = hops[0], hops[-1]
+    if last.status is None:
+        return False
+    is_sent_to_form = sign_in_pages.is_sign_in(last.url) and not sign_in_pages.is_sign_in(first.url)
+    return is_sent_to_form or failures.of(last).may_be_signed_out or last.status in refusals

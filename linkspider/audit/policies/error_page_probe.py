@@ -10,7 +10,7 @@ from linkspider.audit.decisions import Flow, Hold, Release
 from linkspider.audit.flows.follow_redirects import PROBE, follow_redirects
 from linkspider.audit.jobs import Job
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import retries, urls
+from linkspider.core import failures, urls
 from linkspider.core.records import FetchRequest, RequestKind
 from linkspider.core.verdicts import Verdict
 from linkspider.options import Options
@@ -53,7 +53,7 @@ class ErrorPageProbe(RequestPolicy):
         self._probing.add(origin)
         made_up = self.rules.made_up_url(url)
         result, outcome, *_ = (yield from follow_redirects(self.rules, made_up, PROBE))[-1]
-        if retries.may_be_limited(result):
+        if failures.of(result).may_be_limiter:
             result, outcome, *_ = (yield from follow_redirects(self.rules, made_up, _RETRIED))[-1]
         fingerprint = result.fingerprint if outcome.verdict is Verdict.OK else None
         location = result.url.partition("?")[0]

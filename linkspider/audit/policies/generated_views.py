@@ -10,7 +10,7 @@ from linkspider.audit.context import Context
 from linkspider.audit.decisions import Accept, CheckOnly, Flow, Resolve
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import copies, redirects, urls
+from linkspider.core import copies, sign_in_pages, urls
 from linkspider.core.records import EMBEDDED, Traits
 from linkspider.core.verdicts import Reason, skipped
 from linkspider.options import Options
@@ -62,7 +62,7 @@ class GeneratedViews(RequestPolicy):
         if job.url_id is None or view is None:
             return None
         status, location = answer.result.status, urls.parse(answer.result.location or "")
-        is_refused = status in _REFUSALS or (location and redirects.is_sign_in(location))
+        is_refused = status in _REFUSALS or (location and sign_in_pages.is_sign_in(location))
         is_empty = view.may_be_empty and (status == 404 or location)
         if (is_refused or is_empty) and self._samples.get((job.host, view.pattern)) == job.own_url:
             answer = answer._replace(outcome=skipped(Reason.GENERATED, str(view)))

@@ -5,97 +5,66 @@ host that keeps failing is given up, and its remaining links become unverified. 
 that has worked is given up only when it asks for a long wait; outages.py watches it otherwise.
 """
 
-import math
-from dataclasses import dataclass, replace
-
-from cachetools import LRUCache
+from dataclasses import replace
 
 from linkspider.audit.context import Context
 from linkspider.audit.decisions import Accept, Flow, GiveUp, Pause, Resolve, Stop
-from linkspider.audit.flows.health_check import HEALTH_CHECK
+from linkspider.audit.health import backoff, known_page
+from linkspider.audit.health.hosts import HostRecord
+from linkspider.audit.health.known_page import Trigger
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import retries, urls, verdicts
+from linkspider.core import failures, urls
+from linkspider.core.failures import Trouble
 from linkspider.core.records import Fault, FetchResult, Truncation
 from linkspider.core.verdicts import Outcome, Reason, Verdict
-
-_FAILURES_TO_COOL = 3
-_FIRST_COOLDOWN, _COOLDOWN_CAP = 0.25, 5.0
-_SHORT_COOLDOWN_CAP = 0.5  # for a host that is known to be up, whose failures are single pages'
 
 _FAILURES_TO_GIVE_UP = 12
 _SILENT_URLS_TO_GIVE_UP = 6  # Each of these may cost a whole timeout.
 _REFUSALS_TO_GIVE_UP = 50  # A refusal is instant and certain, so more links get their own verdict.
 
-_REMEMBERED_HOSTS = 10_000
-
-
-@dataclass(slots=True)
-class Failures:
-    """One host's failures in a row, and its cooldown."""
-
-    count: int = 0
-    urls: int = 0
-    cooldown: float = 0.0
-    cooled_at: float = -math.inf
-    answered_on: tuple[str, ...] = ()  # the schemes on which the host has answered
-
-    def reset(self) -> None:
-        self.count = self.urls = 0
-        self.cooldown = self.cooldown / 2 if self.cooldown > _FIRST_COOLDOWN else 0.0
-
-    def cool(self, started: float, now: float, cap: float) -> float:
-        """Return how long to pause. A request older than the last cooldown does not double it."""
-        if started < self.cooled_at or not (self.cooldown or self.count >= _FAILURES_TO_COOL):
-            return 0.0
-        self.cooldown, self.cooled_at = min(max(self.cooldown * 2, _FIRST_COOLDOWN), cap), now
-        return self.cooldown
-
 
 class HostHealth(RequestPolicy):
-    """Keeps each host's record of failures, and decides what they mean."""
+    """Counts each host's failures in its record, and decides what they mean."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._failures: LRUCache[str, Failures] = LRUCache(_REMEMBERED_HOSTS)
-        self._given_up: dict[str, Outcome] = {}
-        self._watches = context.watches
-        self._checking: set[str] = set()
+        self._hosts = context.hosts
         self._long_wait: Stop | None = None
 
     def before(self, job: Job) -> Resolve | None:
-        outcome = self._given_up.get(job.host)
+        outcome = self._hosts.of(job.host).given_up
         if outcome is None or (job.is_second_look and outcome.reason is not Reason.RATE_LIMITED):
             return None
         return Resolve(_answer_without_request(job, outcome))
 
     def after(self, job: Job, answer: Answer) -> Accept | None:
-        result, failures = answer.result, self._failures_of(job.host)
+        result, record = answer.result, self._hosts.of(job.host)
         scheme = job.url.partition(":")[0]
-        if result.status is not None and scheme not in failures.answered_on:
-            failures.answered_on += (scheme,)
-        elif result.fault in (Fault.NO_SUCH_HOST, Fault.REFUSED) and scheme in failures.answered_on:
+        if result.status is not None and scheme not in record.answered_on:
+            record.answered_on += (scheme,)
+        elif result.fault in (Fault.NO_SUCH_HOST, Fault.REFUSED) and scheme in record.answered_on:
             # A host that has answered in this run exists. If it seems gone, it is down for now.
             detail = f"{result.detail}, though it answered earlier"
             result = replace(result, fault=Fault.UNREACHABLE, detail=detail)
             answer = self.rules.judge(job, result)
-        is_strained = retries.shows_strain(result) and not answer.is_accepted_error
+        is_strained = failures.of(result).is_strain and not answer.is_accepted_error
         is_stalling = result.document is not None and result.document.truncation is Truncation.TIME
         pause = 0.0
-        if is_strained and (result.retry_after or 0) > retries.RETRY_AFTER_CAP:
+        if is_strained and (result.retry_after or 0) > backoff.LONGEST_RETRY_AFTER:
             return self._after_long_wait(job, answer)
         if is_strained or is_stalling or result.fault is Fault.REFUSED:
-            pause = self._count_failure(job, result, failures)
+            pause = self._count_failure(job, result, record)
         else:
-            failures.reset()
-            if job.is_second_look and job.host in self._given_up:
-                del self._given_up[job.host]
+            record.backoff.reset()
+            if job.is_second_look and record.given_up:
+                record.given_up = None
                 return Accept(answer, self._react(job.host, 0.0))
-        if not failures.count and not is_strained:
+        if not record.backoff.count and not is_strained:
             return None
-        if result.retry_after and (given_up := self._given_up.get(job.host)):
-            detail = f"{answer.outcome.detail}: {given_up.detail}"
+        if result.retry_after and record.given_up:
+            detail = f"{answer.outcome.detail}: {record.given_up.detail}"
             answer = answer._replace(outcome=_unverified(Reason.RATE_LIMITED, detail))
         return Accept(answer, self._react(job.host, pause))
 
@@ -107,13 +76,9 @@ class HostHealth(RequestPolicy):
         # A resumed run knows its working URLs from the start, and a new one after seeding.
         if phase in (Phase.SIGNING_IN, Phase.LINKED_PAGES):
             for url in self.saved.known_to_work():
-                self._failures_of(urls.host(url)).answered_on += (url.partition(":")[0],)
-
-    def _failures_of(self, host: str) -> Failures:
-        try:
-            return self._failures[host]
-        except KeyError:
-            return self._failures.setdefault(host, Failures())
+                host = urls.host(url)
+                self._hosts.keep(host).answered_on += (url.partition(":")[0],)
+                self._hosts.start_watching(host, url)
 
     def _after_long_wait(self, job: Job, answer: Answer) -> Accept:
         detail = f"{job.host} asked us to wait {answer.result.retry_after:,.0f} s"
@@ -123,45 +88,49 @@ class HostHealth(RequestPolicy):
 
     def _wait(self, job: Job, detail: str, is_503: bool) -> Flow[None]:
         """Give the host up. A 503 may be one page's own, so a page that worked is asked first."""
-        host, watch = job.host, self._watches.get(job.host)
+        host, record = job.host, self._hosts.keep(job.host)
+        watch = record.watch
         if watch and is_503 and not job.is_health_check:
-            if host not in self._checking:
-                self._checking.add(host)
-                yield HEALTH_CHECK(watch.working_url)  # If it gets a long wait, it comes here too.
-                self._checking.remove(host)
+            if not watch.is_asked_about_wait:
+                watch.is_asked_about_wait = True
+                # If that page gets a long wait, its own answer comes here too.
+                yield from known_page.check(self.rules, watch.working_url, Trigger.LONG_WAIT)
+                watch.is_asked_about_wait = False
             return
-        self._given_up[host] = _unverified(Reason.RATE_LIMITED, detail)
+        record.given_up = _unverified(Reason.RATE_LIMITED, detail)
         if watch and is_503:
             self._long_wait = Stop("host_down", f"{host} is out of service ({detail})")
         elif watch:
             self._long_wait = Stop("site_blocked", f"{detail}, at {job.url}")
         yield GiveUp(host)
 
-    def _count_failure(self, job: Job, result: FetchResult, failures: Failures) -> float:
+    def _count_failure(self, job: Job, result: FetchResult, record: HostRecord) -> float:
         """Count a failure, give the host up if it is hopeless, and return how long to pause it."""
-        host, watch, pause = job.host, self._watches.get(job.host), result.retry_after or 0.0
-        failures.count += 1
+        watch, failed = record.watch, record.backoff
+        pause = result.retry_after or 0.0
+        failed.count += 1
         if job.attempts == 1:
-            failures.urls += 1
+            failed.urls += 1
         if result.fault is Fault.REFUSED:
-            is_hopeless = failures.count >= _REFUSALS_TO_GIVE_UP
+            is_hopeless = failed.count >= _REFUSALS_TO_GIVE_UP
         else:
             # A retry has its own backoff, and one bad page says little about its host.
             if job.attempts == 1 and not (watch and watch.is_held):
-                is_up = watch and watch.is_known_up and result.status != 429
-                cap = _SHORT_COOLDOWN_CAP if is_up else _COOLDOWN_CAP
-                pause = max(pause, failures.cool(job.started, self.context.clock.monotonic(), cap))
+                is_limited = failures.of(result).trouble is Trouble.RATE_LIMITED
+                is_up = watch and watch.is_known_up and not is_limited
+                cap = backoff.SHORT_COOLDOWN_CAP if is_up else backoff.COOLDOWN_CAP
+                pause = max(pause, failed.cool(job.started, self.context.clock.monotonic(), cap))
             needed = _FAILURES_TO_GIVE_UP if result.status else _SILENT_URLS_TO_GIVE_UP
-            is_hopeless = failures.count >= _FAILURES_TO_GIVE_UP and failures.urls >= needed
-        if is_hopeless and not watch and host not in self._given_up:
-            _, reason, cause = verdicts.judge(result, internal=False)
+            is_hopeless = failed.count >= _FAILURES_TO_GIVE_UP and failed.urls >= needed
+        if is_hopeless and not watch and not record.given_up:
+            _, reason, cause = failures.judge(result, internal=False)
             cause = cause or "the time ran out while it was being sent"
-            detail = f"{host} failed {failures.count} times in a row ({cause})"
-            self._given_up[host] = _unverified(reason or Reason.TIMEOUT, detail)
+            detail = f"{job.host} failed {failed.count} times in a row ({cause})"
+            self._hosts.keep(job.host).given_up = _unverified(reason or Reason.TIMEOUT, detail)
         return pause
 
     def _react(self, host: str, pause: float) -> Flow[None]:
-        yield GiveUp(host, host in self._given_up)
+        yield GiveUp(host, self._hosts.of(host).given_up is not None)
         yield Pause(host, pause)
 
 

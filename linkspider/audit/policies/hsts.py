@@ -42,7 +42,7 @@ class HstsUpgrade(RequestPolicy):
         if result.hsts and not addresses.literal(name := _name(job.url)):
             self._has_learned |= self._hosts.get(name) != result.hsts
             self._hosts[name] = result.hsts
-            if job.host in self.context.watches or self.saved.is_seeding:
+            if self.context.hosts.of(job.host).watch or self.saved.is_seeding:
                 self.saved.hsts[name] = result.hsts
         if job.kind is not RequestKind.LINK or not self._covers(job.url) or result.location:
             return None

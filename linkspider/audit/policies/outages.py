@@ -27,15 +27,17 @@ from linkspider.audit.decisions import (
     TakeBack,
 )
 from linkspider.audit.flows.follow_redirects import PROBE, follow_redirects
-from linkspider.audit.flows.health_check import HEALTH_CHECK, check_health
+from linkspider.audit.health import known_page
+from linkspider.audit.health.known_page import HEALTH_CHECK, Trigger
+from linkspider.audit.health.outage_watch import FEW_URLS, OutageWatch
 from linkspider.audit.jobs import Answer, Job
-from linkspider.audit.outage_watch import FEW_URLS, OutageWatch
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import symptoms, urls
+from linkspider.core import symptoms
+from linkspider.core.failures import RETRIED, Trouble
 from linkspider.core.records import Fault, ReadMode
 from linkspider.core.run_state import Streak
-from linkspider.core.symptoms import RETRIED, Kind, Symptom
+from linkspider.core.symptoms import Symptom
 from linkspider.core.verdicts import Verdict
 
 _WATCHED_HOSTS = 200
@@ -51,24 +53,24 @@ class Outages(RequestPolicy):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._watches = context.watches
+        self._hosts = context.hosts
         self._were_broken = context.store.results.open_broken_links()
 
     def before(self, job: Job) -> Send | Hold | None:
         if job.is_health_check:
             return Send()
-        watch = self._watches.get(job.host)
+        watch = self._hosts.of(job.host).watch
         return Hold(until=f"outage {job.host}") if watch and watch.is_held else None
 
     def after(self, job: Job, answer: Answer) -> Accept | Retry | None:
-        watch = self._watches.get(job.host)
+        watch = self._hosts.of(job.host).watch
         if watch is None or job.is_health_check or answer.is_accepted_error:
             return None
         symptom = symptoms.of(answer.result)
         if symptom and job.started < watch.recovered_at:
             if symptom.kind in RETRIED:
                 return Accept(answer._replace(during_outage=True))
-            if symptom == watch.recovered_from and job.is_link:
+            if symptom.is_like(watch.recovered_from) and job.is_link:
                 return Retry()
         streak = self._extend_streak(job, answer, symptom, watch)
         if streak is None or watch.is_held or not watch.is_suspicious(streak):
@@ -76,31 +78,27 @@ class Outages(RequestPolicy):
         return Accept(answer, self._check(job.host, watch))
 
     def on_recorded(self, job: Job, answer: Answer) -> None:
-        if job.host in self._watches or self.saved.is_seeding or not job.is_web:
+        if not job.is_web or self._hosts.of(job.host).watch or self.saved.is_seeding:
             return
         has_worked = answer.outcome.verdict is Verdict.OK and not answer.is_accepted_error
         has_room = len(self.saved.working_urls) < _WATCHED_HOSTS
         if has_worked and has_room and self.rules.is_internal(job.host):
             self.saved.working_urls.append(job.url)
-            self._watches[job.host] = OutageWatch(job.url)
+            self._hosts.start_watching(job.host, job.url)
             if outline := answer.result.outline:
                 self.saved.outlines[job.url] = outline
 
     def on_idle(self) -> Flow[None]:
-        for host, watch in self._watches.items():
+        for host, watch in self._hosts.watches():
             yield Start(self._check_what_is_left(host, watch))
 
     def on_phase(self, phase: Phase) -> Flow[None]:
-        # A resumed run knows its working URLs from the start, and a new one after seeding.
-        if phase in (Phase.SIGNING_IN, Phase.LINKED_PAGES):
-            for url in self.saved.known_to_work():
-                self._watches.setdefault(urls.host(url), OutageWatch(url))
-        elif phase is Phase.RESUMING:
+        if phase is Phase.RESUMING:
             while self.saved.streaks:  # Nobody saw how they went on.
                 self._keep_for_check(*self.saved.streaks.popitem(), is_doubted=True)
         elif phase is Phase.STOPPED:
             # Answers that may be an outage's must not stand as findings.
-            for host, watch in self._watches.items():
+            for host, watch in self._hosts.watches():
                 if watch.is_held:
                     yield _take_back(self._remove_streaks(host), watch)
 
@@ -112,15 +110,15 @@ class Outages(RequestPolicy):
         """Count the answer, and return the streak if it has joined one."""
         streak, result = self.saved.streaks.get(job.host), answer.result
         if not job.is_link and not (symptom and symptom.kind in RETRIED):
-            if streak and symptom and symptom.kind is Kind.MISSING:
+            if streak and symptom and symptom.kind is Trouble.MISSING:
                 streak.was_contradicted = True
             return None
         # A list's pages are not read, so like an unchanged page, they only show that all is well.
-        is_unread = self.rules.is_list and symptom is not None and symptom.kind is Kind.PAGE
+        is_unread = self.rules.is_list and symptom is not None and symptom.kind is Trouble.PAGE
         if symptom is None and result.status != 304:
             return None
         symptom = None if is_unread else symptom
-        if streak and streak.symptom != symptom:
+        if streak and not streak.symptom.is_like(symptom):
             watch.pages_since_recovery += 1
             if watch.is_too_late_to_end_streak(job.answered, symptom):
                 watch.late_symptom = symptom
@@ -153,7 +151,7 @@ class Outages(RequestPolicy):
         if self.saved.is_recheck:  # It is run because these answers should have changed.
             return False
         if job.url_id in self._were_broken:
-            return symptom.kind is not Kind.MISSING
+            return symptom.kind is not Trouble.MISSING
         earlier = self.context.store.results.cached(job.url_id)
         if earlier is None:
             return False
@@ -166,13 +164,14 @@ class Outages(RequestPolicy):
 
     def _set_aside(self, host: str, streak: Streak, began: float) -> None:
         """Keep a streak that has ended, as it may yet prove to be the start of an outage."""
-        watch = self._watches[host]
+        watch = self._hosts.of(host).watch
+        assert watch is not None
         watch.remember(streak, began, most=2 * self.rules.host_limits(host).limit)
         self._keep_for_check(host, streak, is_doubted=watch.is_held)
 
     def _keep_for_check(self, host: str, streak: Streak, is_doubted: bool) -> None:
         """Keep a streak that has ended for a later check, if it needs one."""
-        has_own_proof = streak.symptom.kind in (*RETRIED, Kind.MISSING)
+        has_own_proof = streak.symptom.kind in (*RETRIED, Trouble.MISSING)
         if (is_doubted and len(streak.urls) > 1) or (streak.is_surprising and not has_own_proof):
             doubted = self.saved.doubted_streaks.setdefault(host, [])
             if len(doubted) < _SURPRISES or len(streak.urls) >= FEW_URLS:
@@ -193,7 +192,7 @@ class Outages(RequestPolicy):
             # If a made-up path is answered alike, the last URL was not to blame.
             made_up = self.rules.made_up_url(watch.working_url)
             first, *_ = yield from follow_redirects(self.rules, made_up, PROBE)
-            if symptoms.of(first.result) == streak.symptom:
+            if streak.symptom.is_like(symptoms.of(first.result)):
                 yield from self._check(host, watch)
             else:
                 self.saved.streaks.pop(host, None)
@@ -202,7 +201,7 @@ class Outages(RequestPolicy):
         if watch.is_held:
             return
         watch.is_held = True
-        was_limited = watch.recovered_from == Symptom(Kind.RATE_LIMITED)
+        was_limited = watch.recovered_from == Symptom(Trouble.RATE_LIMITED)
         if watch.pages_since_recovery >= (_PAGES_IN_A_QUOTA if was_limited else _PAGES_TO_FORGIVE):
             watch.recoveries = 0
         streak, may_recover = self.saved.streaks.get(host), watch.recoveries < _RECOVERIES
@@ -210,8 +209,10 @@ class Outages(RequestPolicy):
         # The check says nothing of a streak that begins while it is under way.
         suspects = [*self.saved.doubted_streaks.get(host, ()), *filter(None, [streak])]
         url, known = self._known_page(watch, suspected)
-        health = yield from check_health(url, partial(_is_trouble, known, suspected), may_recover)
-        if health.last_answer:
+        trigger = Trigger.STREAK if may_recover else Trigger.RELAPSE
+        test = known_page.by_symptom(partial(_is_trouble, known, suspected))
+        health = yield from known_page.check(self.rules, url, trigger, test)
+        if not health.is_well:
             yield health.stop(self.options)
             return
         was_unreachable = streak and streak.is_surprising and streak.symptom.kind in RETRIED
@@ -227,7 +228,7 @@ class Outages(RequestPolicy):
         self, watch: OutageWatch, suspected: Symptom | None
     ) -> tuple[str, Symptom | None]:
         """Return a page that worked, with what it gave if that is known."""
-        may_have_expired = suspected == Symptom(Kind.SIGN_IN) and self.options.has_credentials
+        may_have_expired = suspected == Symptom(Trouble.SIGN_IN) and self.options.has_credentials
         if may_have_expired and watch.latest_page:  # The seed may need no credentials.
             return watch.latest_page
         outline = self.saved.outlines.get(watch.working_url)
@@ -241,10 +242,11 @@ class Outages(RequestPolicy):
         for streak in [streak for streak in reversed(suspects) if streak in doubted]:
             url, has_changed = next(reversed(streak.urls)), False
             is_sampled = streak.symptom.kind not in RETRIED and (
-                streak.symptom.kind is not Kind.MISSING or streak.is_surprising
+                streak.symptom.kind is not Trouble.MISSING or streak.is_surprising
             )
             if is_sampled and watch.times_taken_back[url] < _TIMES_TO_TAKE_BACK:
-                has_changed = symptoms.of((yield HEALTH_CHECK(url)).result) != streak.symptom
+                answer = yield HEALTH_CHECK(url)
+                has_changed = not streak.symptom.is_like(symptoms.of(answer.result))
             doubted.remove(streak)
             if has_changed:
                 watch.times_taken_back[url] += 1
@@ -256,29 +258,29 @@ class Outages(RequestPolicy):
         """Take back a streak whose URLs now answer otherwise, with like answers that came since."""
         watch.mark_recovered(streak.symptom, self.context.clock.monotonic())
         current = self.saved.streaks.get(host)
-        is_alike = current is not None and current.symptom == streak.symptom
+        is_alike = current is not None and current.symptom.is_like(streak.symptom)
         return _take_back([streak, self.saved.streaks.pop(host)] if is_alike else [streak], watch)
 
 
 def _take_back(streaks: list[Streak], watch: OutageWatch) -> TakeBack:
     """Take back these streaks, and those just before them that had the same symptoms."""
-    streaks = streaks + watch.remove_latest({streak.symptom for streak in streaks})
+    streaks = streaks + watch.remove_latest([streak.symptom for streak in streaks])
     return TakeBack([id for streak in streaks for id in streak.url_ids()])
 
 
 def _is_trouble(known: Symptom | None, suspected: Symptom | None, now: Symptom) -> bool:
     """Return whether a page that gave `known` shows trouble. It may well change in other ways."""
-    if now.kind not in (Kind.PAGE, Kind.REDIRECT):
+    if now.kind not in (Trouble.PAGE, Trouble.REDIRECT):
         return now != known
     if known is None or known.outline is None:  # It was a file, so only a redirect is new.
-        return now == suspected and now.kind is Kind.REDIRECT
+        return now == suspected and now.kind is Trouble.REDIRECT
     has_shrunk = now.outline is not None and now.outline.has_shrunk_from(known.outline.links)
-    return now != known and (now == suspected or has_shrunk)
+    return not now.is_like(known) and (now.is_like(suspected) or has_shrunk)
 
 
 def _is_doubtful_at_the_end(streak: Streak) -> bool:
     kind, is_long = streak.symptom.kind, len(streak.urls) >= FEW_URLS
-    if kind is Kind.MISSING:
+    if kind is Trouble.MISSING:
         return is_long and streak.is_surprising
     return streak.is_surprising or (is_long and kind in RETRIED)
 
@@ -287,4 +289,4 @@ def _may_hide_trouble(streak: Streak) -> bool:
     """Return False for a dead link, and for one page with many links, as most runs end so."""
     kind, _, outline = streak.symptom
     is_full_page = outline is not None and outline.links >= _FEW_LINKS and len(streak.urls) == 1
-    return kind is not Kind.MISSING and not is_full_page
+    return kind is not Trouble.MISSING and not is_full_page

@@ -5,7 +5,7 @@ from linkspider.audit.decisions import Flow, Resolve, TakeBack
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.link_evidence import SIGNS_OUT, LinkEvidence
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import redirects, urls
+from linkspider.core import sign_in_pages, urls
 from linkspider.core.records import RequestKind
 from linkspider.core.verdicts import Outcome, Reason, skipped
 from linkspider.platforms import page_links, unsafe_urls
@@ -35,7 +35,7 @@ class Safety(RequestPolicy):
         url = job.url
         if url in self._typed_seeds:
             return None
-        if job.is_signing_in or (job.kind is RequestKind.LOGIN and redirects.is_sign_in(url)):
+        if job.is_signing_in or (job.kind is RequestKind.LOGIN and sign_in_pages.is_sign_in(url)):
             # Signing in passes through tokens, confirmations and back ends, as it must.
             refusal = _unsafe(unsafe_urls.destructive(url))
         else:

@@ -7,12 +7,13 @@ that they seldom overlap.
 from collections import defaultdict
 
 from linkspider.audit.context import Context
-from linkspider.audit.decisions import Flow, LookAgain
+from linkspider.audit.decisions import Flow, TakeBack
+from linkspider.audit.health import backoff
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import urls
 
-_FIRST_WAIT, _LEAST_INTERVAL = 1.0, 0.25
+_LEAST_INTERVAL = 0.25
 _SPREAD = 600.0  # Many slow links may overlap, or their second look would take hours.
 _AT_ONCE = 10_000
 
@@ -34,7 +35,7 @@ class SecondLook(RequestPolicy):
                 if origin in self._is_up:
                     continue  # One link speaks for the others, until it is answered.
                 self._is_up[origin] = False
-            yield LookAgain(failure.url_id, _FIRST_WAIT + waits[host])
+            yield TakeBack([failure.url_id], backoff.BEFORE_SECOND_LOOK + waits[host])
             waits[host] += max(_LEAST_INTERVAL, min(failure.seconds, _SPREAD / len(failures)))
             if (count := count + 1) == _AT_ONCE:
                 return

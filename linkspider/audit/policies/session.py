@@ -10,20 +10,23 @@ from functools import partial
 from typing import Literal
 
 from linkspider.audit.context import Context
-from linkspider.audit.cookies import Cookies
 from linkspider.audit.decisions import Flow, Hold, Release, Settle, Stop
 from linkspider.audit.flows.follow_redirects import SESSION_CHECK, follow_redirects
-from linkspider.audit.flows.sign_in import SIGN_IN, SIGNED_OUT_STATUSES, SignInFailed, SignInForm
+from linkspider.audit.health import known_page
+from linkspider.audit.health.known_page import Trigger
 from linkspider.audit.jobs import Answer, Job, Step
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
+from linkspider.audit.session.cookies import Cookies
+from linkspider.audit.session.sign_in import SIGN_IN, SignInFailed, SignInForm
+from linkspider.core import failures
 from linkspider.core.records import FetchRequest, FetchResult, RequestKind
 from linkspider.core.sign_in_pages import SignInPages
 from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.options import Options
 
 # A sign that the session may have ended: a status, a redirect to the form, or the form itself.
-Symptom = int | Literal["redirect", "form"]
+SignedOut = int | Literal["redirect", "form"]
 
 # With no canary, this many sign-ins that do not cure a symptom make it the page's own.
 _USELESS_SIGN_INS = 3
@@ -36,9 +39,9 @@ class Session(RequestPolicy):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._form = SignInForm(self.rules, self.rules.masking.hide(self.options.login_url or ""))
-        self._statuses = set(SIGNED_OUT_STATUSES)
+        self._hides_pages = False  # The site answers 404 to a stranger.
         self._canary: str | None = None
-        self._useless_sign_ins: Counter[Symptom] = Counter()
+        self._useless_sign_ins: Counter[SignedOut] = Counter()
         self._doubted: deque[tuple[Job, Answer]] = deque()
         self._is_reviewing = False
 
@@ -116,8 +119,10 @@ class Session(RequestPolicy):
     def _canary_works(self) -> Flow[bool]:
         if self._canary is None:
             return False
-        answers = yield from follow_redirects(self.rules, self._canary, SESSION_CHECK)
-        return not any(self._symptom(answer.result) for answer in answers)
+        health = yield from known_page.check(
+            self.rules, self._canary, Trigger.SIGNED_OUT, lambda hops: any(map(self._symptom, hops))
+        )
+        return health.is_well
 
     def _seems_signed_in(self) -> Flow[bool]:
         """Return whether the site offers a way out, or no longer offers a way in."""
@@ -131,7 +136,7 @@ class Session(RequestPolicy):
         strangers = yield from follow_redirects(self.rules, url, as_stranger)
         ours = yield from follow_redirects(self.rules, url, SESSION_CHECK)
         if strangers[-1].result.status == 404 and ours[-1].result.status == 200:
-            self._statuses.add(404)
+            self._hides_pages = True
         if not any(self._symptom(answer.result) for answer in strangers):
             return
         self._canary = url
@@ -143,12 +148,12 @@ class Session(RequestPolicy):
             if answer.result.url not in our_pages:
                 self._form.pages.add(answer.result.url)
 
-    def _symptom(self, result: FetchResult) -> Symptom | None:
+    def _symptom(self, result: FetchResult) -> SignedOut | None:
         if result.url in self._form.pages:
             return None
         if result.location is not None:
             return "redirect" if result.location in self._form.pages else None
-        if result.status in self._statuses:
+        if failures.of(result).may_be_signed_out or (self._hides_pages and result.status == 404):
             return result.status
         return "form" if result.asks_to_sign_in else None
 

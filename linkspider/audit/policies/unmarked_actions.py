@@ -13,7 +13,7 @@ from linkspider.audit.context import Context
 from linkspider.audit.decisions import Accept, Flow, Hold, Release, Resolve
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.policies.base import RequestPolicy
-from linkspider.core import retries, shapes, urls
+from linkspider.core import failures, shapes, urls
 from linkspider.core.records import FetchRequest, FetchResult
 from linkspider.core.verdicts import TEMPORARY, Reason, skipped
 from linkspider.options import Options
@@ -65,7 +65,7 @@ class UnmarkedActions(RequestPolicy):
 
     def after(self, job: Job, answer: Answer) -> Accept | None:
         shape = self._shape_of(job) if job.is_link else None
-        if shape and not retries.is_transient(answer.result):
+        if shape and not failures.of(answer.result).is_temporary:
             self._judge(job, answer.result, shape)
         if answer.result.status == 200:
             self._signs.see_page(answer.result)

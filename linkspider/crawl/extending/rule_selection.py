@@ -66,7 +66,8 @@ class RuleSelection:
         if ref.lineage and has_answer:
             if not ref.lineage.nofollow or not self._is_crawled(url):
                 return False
-            self._audit.controller.request_again(ref.id)  # It was only checked, with no callback.
+            if self._audit.store.results.was_requested(ref.id):
+                self._audit.controller.take_back([ref.id])  # It was checked, with no callback.
         self._selected.add(url)
         self._templates[url] = template
         return True

@@ -17,7 +17,7 @@ from linkspider.store.run_store import RunStore
 from linkspider.store.runs import Run
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.selection import LocalSite
+    from linkspider.local.selection import LocalSite
 
 
 class Crawl(NamedTuple):

@@ -8,7 +8,7 @@ from linkspider.findings.rules.failed_link import FailedLink
 
 
 class NeedsBuild(FailedLink):
-    """fetch/files/build_doubts.py doubts a file, and missing_fragment.py an anchor."""
+    """local/build_doubts.py doubts a file, and missing_fragment.py an anchor."""
 
     reasons, held_as = (Reason.NEEDS_BUILD,), HeldAs.FRAGMENT
 

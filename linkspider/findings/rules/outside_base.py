@@ -15,8 +15,8 @@ class OutsideBase(FindingRule):
         base_url, local = crawl.options.base_url, crawl.local
         if not base_url or not local:
             return
-        from linkspider.fetch.files import disk_urls
-        from linkspider.fetch.files.site_resolver import served_file
+        from linkspider.local import disk_urls
+        from linkspider.local.site_resolver import served_file
 
         detail = f"it leaves {base_url}, under which the same path is a file"
         for row in crawl.store.evidence.unrequested_on(urls.origin(base_url)):

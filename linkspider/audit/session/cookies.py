@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from linkspider.audit import set_cookie
-from linkspider.audit.set_cookie import SetCookie
+from linkspider.audit.session import set_cookie
+from linkspider.audit.session.set_cookie import SetCookie
 from linkspider.core import addresses, urls
 from linkspider.core.public_suffixes import site_of
 

@@ -6,7 +6,7 @@ import os
 from harness.folders import found, git, write
 from harness.server import Page, links, redirect
 
-from linkspider.fetch.files import tree
+from linkspider.local import tree
 
 
 def test_a_folder_is_judged_as_a_linux_server_would(audit):

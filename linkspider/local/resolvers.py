@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 
 from linkspider.core import file_urls
 from linkspider.core.records import Document
-from linkspider.fetch.files.github_resolver import GitHubResolver
-from linkspider.fetch.files.project_resolver import ProjectResolver
-from linkspider.fetch.files.projects import Projects
-from linkspider.fetch.files.repository import Repositories
-from linkspider.fetch.files.site_resolver import SiteResolver
-from linkspider.fetch.files.tree import Tree, folders_above
+from linkspider.local.github_resolver import GitHubResolver
+from linkspider.local.project_resolver import ProjectResolver
+from linkspider.local.projects import Projects
+from linkspider.local.repository import Repositories
+from linkspider.local.site_resolver import SiteResolver
+from linkspider.local.tree import Tree, folders_above
 from linkspider.platforms import dialects, file_types, slugs
 from linkspider.platforms.dialects import Dialect
 from linkspider.runtime.paths import path_of

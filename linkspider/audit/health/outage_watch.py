@@ -7,8 +7,9 @@ from operator import itemgetter
 
 from cachetools import LRUCache
 
+from linkspider.core.failures import RETRIED, Trouble
 from linkspider.core.run_state import Streak
-from linkspider.core.symptoms import RETRIED, Kind, Symptom
+from linkspider.core.symptoms import Symptom
 
 _URLS_TO_SUSPECT, _MOST_URLS_TO_SUSPECT = 8, 256
 _MOST_FAILURES_TO_SUSPECT = 64
@@ -27,6 +28,9 @@ class OutageWatch:
     latest_streaks: list[tuple[float, Streak]] = field(default_factory=list)
     latest_page: tuple[str, Symptom] | None = None
     is_held: bool = False
+    is_asked_about_wait: bool = (
+        False  # Its known page is being requested, after a long Retry-After.
+    )
     is_known_up: bool = False  # Its present streak of failures has been found to be real.
     recoveries: int = 0  # since it last gave many pages
     pages_since_recovery: int = 0
@@ -39,7 +43,7 @@ class OutageWatch:
     def is_suspicious(self, streak: Streak) -> bool:
         if len(streak.urls) < FEW_URLS:
             return False
-        threshold = self._thresholds.get(streak.symptom)
+        threshold = self._thresholds.get(streak.symptom.key())
         are_stubborn = threshold is None and streak.tries >= _FEW_URLS_TRIES
         return are_stubborn or len(streak.urls) >= (threshold or _URLS_TO_SUSPECT)
 
@@ -48,7 +52,7 @@ class OutageWatch:
 
         Several such answers with one symptom do end the streak, as they may be the trouble.
         """
-        is_repeated = symptom is not None and symptom == self.late_symptom
+        is_repeated = symptom is not None and symptom.is_like(self.late_symptom)
         return answered < self.streak_began and not is_repeated
 
     def mark_recovered(self, trouble: Symptom | None, now: float) -> None:
@@ -64,22 +68,28 @@ class OutageWatch:
         """Learn that the site was well while its URLs showed this symptom."""
         self.is_known_up = symptom.kind in RETRIED
         most = _MOST_FAILURES_TO_SUSPECT if self.is_known_up else _MOST_URLS_TO_SUSPECT
-        self._thresholds[symptom] = min(self._thresholds.get(symptom, _URLS_TO_SUSPECT) * 2, most)
+        key = symptom.key()
+        self._thresholds[key] = min(self._thresholds.get(key, _URLS_TO_SUSPECT) * 2, most)
 
     def remember(self, streak: Streak, began: float, most: int) -> None:
         """Keep a streak that has ended, if it is among the `most` that began last."""
         insort(self.latest_streaks, (began, streak), key=itemgetter(0))
         del self.latest_streaks[:-most]
-        if streak.symptom.kind is Kind.PAGE and len(streak.urls) == 1:
+        if streak.symptom.kind is Trouble.PAGE and len(streak.urls) == 1:
             self.latest_page = next(iter(streak.urls)), streak.symptom
 
-    def remove_latest(self, symptoms: set[Symptom]) -> list[Streak]:
-        """Forget the ended streaks that had one of these symptoms, and return them."""
-        latest = self.latest_streaks
-        self.latest_streaks = [entry for entry in latest if entry[1].symptom not in symptoms]
-        return [streak for _, streak in latest if streak.symptom in symptoms]
+    def remove_latest(self, symptoms: list[Symptom]) -> list[Streak]:
+        """Forget the ended streaks that were like one of these symptoms, and return them."""
+        removed, kept = [], []
+        for began, streak in self.latest_streaks:
+            if any(map(streak.symptom.is_like, symptoms)):
+                removed.append(streak)
+            else:
+                kept.append((began, streak))
+        self.latest_streaks = kept
+        return removed
 
     def end_of(self, symptom: Symptom) -> None:
         if symptom.kind in RETRIED:
             self.is_known_up = False
-            self._thresholds.pop(symptom, None)
+            self._thresholds.pop(symptom.key(), None)

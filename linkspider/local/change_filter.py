@@ -12,8 +12,8 @@ from linkspider.core import file_urls, limits, urls
 from linkspider.core.file_urls import Mark
 from linkspider.core.fragments import Anchors
 from linkspider.core.records import Document, Link
-from linkspider.fetch.files.change import Change
-from linkspider.fetch.files.tree import Tree
+from linkspider.local.change import Change
+from linkspider.local.tree import Tree
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import path_of, real, url_of
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from linkspider.core.errors import UsageError
-from linkspider.fetch.files.tree import Tree, folders_above
+from linkspider.local.tree import Tree, folders_above
 
 _PLACEHOLDER = re.compile(r":([a-zA-Z]\w*)|\$(\d)")
 # A path's parts are a name with its pattern and its count, a pattern alone, a star, or plain text.

@@ -8,14 +8,14 @@ from urllib.parse import quote
 from linkspider.core import file_urls, fragments, urls
 from linkspider.core.file_urls import Mark
 from linkspider.core.records import IN_MARKUP, UNDEFINED_REFERENCE, Document, Link
-from linkspider.fetch.files import addresses, disk_urls
-from linkspider.fetch.files.addresses import Addresses
-from linkspider.fetch.files.build_doubts import BuildDoubts
-from linkspider.fetch.files.github_resolver import mark_lines
-from linkspider.fetch.files.projects import Project
-from linkspider.fetch.files.repository import Repositories
-from linkspider.fetch.files.site_resolver import served_file
-from linkspider.fetch.files.tree import Entry, folders_above, joined
+from linkspider.local import addresses, disk_urls
+from linkspider.local.addresses import Addresses
+from linkspider.local.build_doubts import BuildDoubts
+from linkspider.local.github_resolver import mark_lines
+from linkspider.local.projects import Project
+from linkspider.local.repository import Repositories
+from linkspider.local.site_resolver import served_file
+from linkspider.local.tree import Entry, folders_above, joined
 from linkspider.platforms import file_types, generators, link_tags
 from linkspider.platforms.link_tags import Names
 from linkspider.runtime.paths import path_of, url_of

@@ -11,10 +11,10 @@ from itertools import pairwise
 from linkspider.core import file_urls, fragments, urls
 from linkspider.core.records import IN_MARKUP, Format
 from linkspider.extract.references import References
-from linkspider.fetch.files import change, git
-from linkspider.fetch.files.change import Change
-from linkspider.fetch.files.git import GitError
-from linkspider.fetch.files.reader import FileReader
+from linkspider.local import change, git
+from linkspider.local.change import Change
+from linkspider.local.git import GitError
+from linkspider.local.reader import FileReader
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import path_of, url_of
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathspec import GitIgnoreSpec
 
 from linkspider.core.errors import UsageError
-from linkspider.fetch.files import git
-from linkspider.fetch.files.projects import Projects
-from linkspider.fetch.files.tree import Entry, Tree, repository
+from linkspider.local import git
+from linkspider.local.projects import Projects
+from linkspider.local.tree import Entry, Tree, repository
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import as_folder
 

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from pathspec import GitIgnoreSpec
 
-from linkspider.fetch.files import git
-from linkspider.fetch.files.tree import Tree, folders_above, repository
+from linkspider.local import git
+from linkspider.local.tree import Tree, folders_above, repository
 
 _SUBMODULE_PATH = re.compile(r"^\s*path\s*=\s*(.+?)\s*$", re.MULTILINE)
 

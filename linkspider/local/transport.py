@@ -10,7 +10,7 @@ from linkspider.extract.parser_process import ParserJob
 from linkspider.platforms import file_types
 
 if TYPE_CHECKING:
-    from linkspider.fetch.files.reader import FileReader
+    from linkspider.local.reader import FileReader
 
 
 class FileTransport:

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from linkspider.core import file_urls
 from linkspider.core.file_urls import Mark
-from linkspider.fetch.files import addresses
-from linkspider.fetch.files.addresses import Addresses
-from linkspider.fetch.files.projects import Project
-from linkspider.fetch.files.repository import Repositories
-from linkspider.fetch.files.tree import Entry
+from linkspider.local import addresses
+from linkspider.local.addresses import Addresses
+from linkspider.local.projects import Project
+from linkspider.local.repository import Repositories
+from linkspider.local.tree import Entry
 from linkspider.platforms import file_types, generators
 from linkspider.runtime.paths import url_of
 

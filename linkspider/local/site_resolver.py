@@ -9,9 +9,9 @@ from urllib.parse import quote
 from linkspider.core import file_urls, limits, urls
 from linkspider.core.file_urls import Mark
 from linkspider.core.records import Document, Link
-from linkspider.fetch.files import disk_urls
-from linkspider.fetch.files.host_redirects import HostRedirects
-from linkspider.fetch.files.tree import Entry, Tree
+from linkspider.local import disk_urls
+from linkspider.local.host_redirects import HostRedirects
+from linkspider.local.tree import Entry, Tree
 from linkspider.platforms import file_types, link_tags
 from linkspider.runtime.paths import url_of
 

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from linkspider.extract import front_matter
-from linkspider.fetch.files.projects import Project
+from linkspider.local.projects import Project
 from linkspider.platforms import file_types
 
 _FRONT_MATTER_BYTES = 8192

@@ -9,8 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from linkspider.fetch.files import addresses
-from linkspider.fetch.files.tree import Tree
+from linkspider.local import addresses
+from linkspider.local.tree import Tree
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import as_folder
 

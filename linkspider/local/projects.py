@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
-from linkspider.fetch.files.tree import Entry, Tree, folders_above
+from linkspider.local.tree import Entry, Tree, folders_above
 from linkspider.platforms import dialects, file_types, generators, slugs
 from linkspider.platforms.dialects import Dialect
 from linkspider.platforms.generators import Generator

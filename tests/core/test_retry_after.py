@@ -2,7 +2,7 @@
 
 import pytest
 
-from linkspider.core import retries
+from linkspider.core import retry_after
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,4 @@ from linkspider.core import retries
     ],
 )
 def test_retry_after(text, seconds):
-    assert retries.seconds_to_wait(text, None, now=100) == seconds
+    assert retry_after.seconds_to_wait(text, None, now=100) == seconds

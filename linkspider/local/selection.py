@@ -8,11 +8,11 @@ from itertools import islice
 
 from linkspider.core import file_urls, urls
 from linkspider.core.errors import UsageError
-from linkspider.fetch.files import change, unknown_generators, walk
-from linkspider.fetch.files.projects import Project, Projects
-from linkspider.fetch.files.reader import FileReader
-from linkspider.fetch.files.resolvers import Publishing
-from linkspider.fetch.files.tree import Entry, Tree, folders_above, repository
+from linkspider.local import change, unknown_generators, walk
+from linkspider.local.projects import Project, Projects
+from linkspider.local.reader import FileReader
+from linkspider.local.resolvers import Publishing
+from linkspider.local.tree import Entry, Tree, folders_above, repository
 from linkspider.options import Options
 from linkspider.platforms import file_types, generators
 from linkspider.runtime.paths import as_folder, path_of, url_of, working_folder

@@ -21,12 +21,12 @@ from linkspider.core.records import (
     Truncation,
 )
 from linkspider.extract import body_needs, responses
-from linkspider.fetch.files import html_pages
-from linkspider.fetch.files.change import Change, TreeBefore
-from linkspider.fetch.files.change_filter import ChangeFilter
-from linkspider.fetch.files.resolvers import Publishing, Resolvers
-from linkspider.fetch.files.site_resolver import SiteResolver
-from linkspider.fetch.files.tree import Entry, Tree
+from linkspider.local import html_pages
+from linkspider.local.change import Change, TreeBefore
+from linkspider.local.change_filter import ChangeFilter
+from linkspider.local.resolvers import Publishing, Resolvers
+from linkspider.local.site_resolver import SiteResolver
+from linkspider.local.tree import Entry, Tree
 from linkspider.platforms import file_types
 from linkspider.runtime.paths import path_of
 

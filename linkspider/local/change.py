@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from linkspider.core.errors import UsageError
-from linkspider.fetch.files import git
-from linkspider.fetch.files.git import GitError
-from linkspider.fetch.files.tree import Entry, Tree, folders_above, repository
+from linkspider.local import git
+from linkspider.local.git import GitError
+from linkspider.local.tree import Entry, Tree, folders_above, repository
 from linkspider.runtime.paths import real
 
 _SHALLOW = (

@@ -6,13 +6,12 @@ from linkspider.audit.decisions import Flow
 from linkspider.audit.flows.follow_redirects import follow_redirects
 from linkspider.audit.jobs import Step
 from linkspider.audit.url_rules import UrlRules
-from linkspider.core import urls
+from linkspider.core import failures, urls
 from linkspider.core.public_suffixes import site_of
 from linkspider.core.records import RequestKind
 from linkspider.core.sign_in_pages import SignInPages
 from linkspider.core.verdicts import Verdict
 
-SIGNED_OUT_STATUSES = (401, 403, 419, 440)
 SIGN_IN = partial(Step, RequestKind.LOGIN, is_signing_in=True)
 
 
@@ -35,7 +34,7 @@ class SignInForm:
 
         rules = self._rules
         page, outcome, *_ = (yield from follow_redirects(rules, self.url, SIGN_IN))[-1]
-        if outcome.verdict is not Verdict.OK and page.status not in SIGNED_OUT_STATUSES:
+        if outcome.verdict is not Verdict.OK and not failures.of(page).may_be_signed_out:
             raise SignInFailed(f"its page failed: {outcome.detail or outcome.reason}")
         if self.password_field and not page.asks_to_sign_in:
             return page.url  # The site takes us for signed in.

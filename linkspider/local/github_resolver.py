@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from linkspider.core import file_urls, urls
 from linkspider.core.file_urls import Mark
 from linkspider.core.records import Document, Link
-from linkspider.fetch.files import disk_urls
-from linkspider.fetch.files.projects import Projects
-from linkspider.fetch.files.repository import Repositories
-from linkspider.fetch.files.tree import Entry, Tree
+from linkspider.local import disk_urls
+from linkspider.local.projects import Projects
+from linkspider.local.repository import Repositories
+from linkspider.local.tree import Entry, Tree
 from linkspider.platforms import file_types, link_tags
 from linkspider.runtime.paths import path_of, url_of
 

@@ -5,7 +5,7 @@ import re
 from linkspider.core import file_urls, urls
 from linkspider.core.file_urls import Mark
 from linkspider.core.records import EMBEDDED, Document, Link
-from linkspider.fetch.files.tree import Tree
+from linkspider.local.tree import Tree
 from linkspider.platforms import file_types, generators, link_tags
 from linkspider.runtime.paths import path_of
 

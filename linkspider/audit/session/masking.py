@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from linkspider.audit import set_cookie
 from linkspider.audit.jobs import Job
+from linkspider.audit.session import set_cookie
 from linkspider.core import masks, packing, parameters, urls
 from linkspider.core.identifiers import is_long_token
 from linkspider.core.masks import Masks

@@ -1,0 +1,1 @@
+"""Signing in, cookies, and keeping the secrets of a session out of the store."""
