@@ -5,14 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkspider.core.errors import UsageError
-from linkspider.core.identifiers import MASK
-from linkspider.options import SPECS, Options, loading
+from linkspider.options import SPECS, Options, restoring
 from linkspider.options.definition import ACCESS, PACE, WHAT
 from linkspider.store import runs, site_state
 from linkspider.store.open_findings import OpenFindings
 from linkspider.store.runs import Run
 
-_NOT_RESTORED = ("max_time", "workers")
+# What was audited stays as it was. How it is reached may come from today's configuration.
+_FIRM = {name for name, spec in SPECS.items() if spec.group == WHAT}
+_DEFAULTS = {name for name, spec in SPECS.items() if spec.group in (ACCESS, PACE)} - {"max_time"}
+_DEFAULTS |= {"checks"}
 
 
 def load(store: Path, arguments: Mapping[str, object], findings: tuple[str, ...] = ()) -> Options:
@@ -21,30 +23,14 @@ def load(store: Path, arguments: Mapping[str, object], findings: tuple[str, ...]
         last = _last_audit(found)
         if unknown := set(findings) - {each.key for each in OpenFindings(db, 0).current()}:
             raise UsageError(f"no open finding has the id {min(unknown)}")
-    stored = {
-        name: value
-        for name, value in last.options.items()
-        if name in SPECS and name not in _NOT_RESTORED and value not in (None, MASK)
-    }
-    # What was audited stays as it was. How it is reached may come from today's configuration.
-    what = {name: value for name, value in stored.items() if SPECS[name].group == WHAT}
-    rest = {name: value for name, value in stored.items() if SPECS[name].group in (ACCESS, PACE)}
-    rest |= {name: stored[name] for name in ("checks",) if name in stored}
-    fallbacks = [
-        loading.Given(name, name, value) for name, value in loading.as_arguments(rest).items()
-    ]
-    given = {**loading.as_arguments(what), **arguments, "site": last.site, "db": str(store)}
-    if "seed" not in last.saved.credentials:
-        given["seed"] = tuple(what["seed"])  # One that was typed has only named the site.
-    elif "seed" not in arguments:  # The config file may have its token.
-        fallbacks.append(loading.Given("seed", "seed", given.pop("seed")))
-    options = loading.load(given, fallbacks)
-    if set(options.shown()["seed"]) != set(what["seed"]):
-        raise UsageError(f"a recheck needs the seeds of the audit: {' '.join(what['seed'])}")
-    if lost := set(last.saved.credentials) - set(options.credentials()):
-        raise UsageError(
-            f"secrets are not stored, so a recheck needs {' and '.join(sorted(lost))} again"
-        )
+    stored = {name: last.options[name] for name in last.options.keys() & (_FIRM | _DEFAULTS)}
+    given, secrets = {**arguments, "site": last.site, "db": str(store)}, last.saved.credentials
+    if "seed" not in secrets:
+        given.pop("seed", None)  # One that was typed has only named the site.
+    options = restoring.load(stored, secrets, given, _DEFAULTS - _FIRM)
+    if set(options.shown()["seed"]) != set(stored["seed"]):
+        raise UsageError(f"a recheck needs the seeds of the audit: {' '.join(stored['seed'])}")
+    restoring.require_secrets(options, secrets, "a recheck")
     # The configured reports are the whole site's, and a part must not replace them.
     report = options.report if "report" in arguments else ()
     options = replace(options, recheck=findings, report=report, shared_report=None, baseline=None)

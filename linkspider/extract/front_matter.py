@@ -1,14 +1,12 @@
 """The YAML or TOML settings at the top of a page's source."""
 
 import re
+import tomllib
 
 _BLOCK = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?=[\w\"'#{-]|\s++[\w-]++ ?[:=] )(?s:.*?)^(?:\1|\.\.\.)[ \t]*$",
     re.MULTILINE,
 )
-# A list may follow its key on the same line, or on lines that are indented or start with a dash.
-_SETTING = re.compile(r"^(\w+) ?[:=](.*(?:\n(?:[ \t]|- ).*)*)", re.MULTILINE)
-_WORD = re.compile(r"""(?<!\S)#.*|([^\s"',\[\]]+)""")
 
 
 def blanked(text: str) -> str:
@@ -17,10 +15,26 @@ def blanked(text: str) -> str:
     return "\n" * block[0].count("\n") + text[block.end() :] if block else text
 
 
-def words(text: str) -> dict[str, list[str]]:
-    """Return the words of each top-level setting. That is enough for paths and lists of them."""
-    block = _BLOCK.match(text)
-    return {
-        key.lower(): [word for word in _WORD.findall(value) if word not in ("", "-")]
-        for key, value in (_SETTING.findall(block[0]) if block else ())
-    }
+def settings(text: str) -> dict[str, list[str]]:
+    """Return each top-level setting as a list of texts, or nothing if the block is malformed."""
+    import yaml  # It is slow to import, and only a generator's sources need it.
+
+    if (block := _BLOCK.match(text)) is None:
+        return {}
+    source = block[0].partition("\n")[2].rpartition("\n")[0] + "\n"
+    try:
+        if block[1] == "+++":
+            parsed = tomllib.loads(source)
+        else:
+            # This loader runs no tag, and leaves `1.10` and `no` as they are written.
+            parsed = yaml.load(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return {}
+    pairs = parsed.items() if isinstance(parsed, dict) else ()
+    return {key.lower(): _texts(value) for key, value in pairs}
+
+
+def _texts(value: object) -> list[str]:
+    listed = value if isinstance(value, list) else [value]
+    texts = (str(each).strip() for each in listed if isinstance(each, str | int))
+    return [text for text in texts if text not in ("", "~", "null")]

@@ -19,16 +19,7 @@ _TRIMMED = "".join(map(chr, range(0x21)))
 _PLAIN_FRAGMENT = re.compile(r"[!#-;=?-_a-~]*")
 _INLINE_DATA = re.compile(r"(data:[\w/+.-]{1,100};base64,)[\w+/=]+", re.IGNORECASE)
 _NON_ASCII = re.compile(r"[^\0-\x7f]+")
-_QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#<>'")
-# The Encoding standard's encoders have these, and Python's codecs lack them.
-_BEYOND_PYTHON = {
-    ("gbk", "\u20ac"): "%80",
-    ("big5hkscs", "\u20ac"): "%A3%E1",
-    ("cp932", "\xa5"): "\\",
-    ("cp932", "\u203e"): "~",
-}
-# Python's codecs write sequences with these first bytes, and the standard's encoders do not.
-_DECODED_ONLY = {"euc_jp": (0x8F,), "big5hkscs": range(0x81, 0xA1), "cp932": range(0xF0, 0xFA)}
+_QUERY_SAFE = "".join(c for c in map(chr, range(0x21, 0x7F)) if c not in "\"#&;<>'")
 _SHORT_SECONDS = 0.01
 _CACHED_URLS = 20_000
 _SHORT_HREF = 200  # A longer one, such as a data: URL, is neither cached nor shown whole.
@@ -168,12 +159,8 @@ def _is_same_in_folder(head: str) -> bool:
 
 
 def _encode(text: str, codec: str) -> str:
-    each = [character.encode(codec, "ignore") for character in text]
-    if all(data and data[0] not in _DECODED_ONLY.get(codec, ()) for data in each):
-        return quote(text.encode(codec), safe=_QUERY_SAFE)
-    if len(text) == 1:
-        return _BEYOND_PYTHON.get((codec, text), f"%26%23{ord(text)}%3B")
-    return "".join(_encode(character, codec) for character in text)
+    # What the encoding lacks is sent as a character reference, with its marks escaped too.
+    return quote(text.encode(codec, "xmlcharrefreplace"), safe=_QUERY_SAFE)
 
 
 def shifted(origin: Position, at: Position) -> Position:

@@ -114,13 +114,14 @@ class Addresses:
                 path, is_folder = folder, True
         if page.removeprefix(source).startswith("_"):  # A collection's folder loses its mark.
             aliases.append(path[1:])
-        settings = front_matter.words(self._tree.text(page, _FRONT_MATTER_BYTES))
+        settings = front_matter.settings(self._tree.text(page, _FRONT_MATTER_BYTES))
         folder = path if is_folder else posixpath.dirname(path)
         chosen = [f"/{word}" for key in _WHOLE_ADDRESS for word in settings.get(key, ())[:1]]
         chosen += settings.get("slug", [])[:1]
         if generator.drops_numbers:
             chosen += settings.get("id", [])[:1]
         for name in chosen[:1] if generator.reads_front_matter else ():
+            name = name.replace(" ", "-") if generator.lowers_addresses else name
             if "://" not in name:
                 # An index's name may be its folder's, and Docusaurus leaves its address alone.
                 aliases = [path, _join(posixpath.dirname(path), name)] if is_folder else []

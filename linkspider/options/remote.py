@@ -10,14 +10,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from linkspider.core.errors import UsageError
-from linkspider.core.identifiers import MASK
-from linkspider.options import loading, site_names
+from linkspider.options import loading, restoring, site_names
 from linkspider.options.definition import ACCESS, CREDENTIALS, SPECS, Options, ValueType
 
 # A path is refused wherever it is parsed. These name a program or a local service, or delete.
 _LOCAL_ONLY = ("notify", "redis", "workers", "keep_runs")
-_BOUNDS = ("max_depth", "max_pages", "max_drop")
-_NOT_RESTORED = ("report", "baseline", "config", "db", "resume", "workers")
 
 
 class EarlierRun(NamedTuple):
@@ -51,29 +48,19 @@ def load(given: Mapping[str, object], earlier: EarlierRun | None = None) -> Opti
 
 
 def _like_earlier(arguments: dict[str, object], earlier: EarlierRun) -> Options:
-    stored = {
-        name: value
-        for name, value in earlier.options.items()
-        if name in SPECS and name not in _NOT_RESTORED and value != MASK
-    }
-    # An empty value must stand too, against a default that the server has.
-    lifted = {name: "none" for name, value in stored.items() if value is None and name in _BOUNDS}
-    resume = "no" if earlier.starts_afresh else "always"
-    merged = lifted | loading.as_arguments(stored) | arguments | {"resume": resume}
-    fallbacks = []
-    if "seed" in earlier.secrets and not arguments:  # The config file may have its token.
-        fallbacks.append(loading.Given("seed", "seed", merged.pop("seed")))
-    options = loading.load(merged, fallbacks, sealed=arguments)
-    original = loading.load(merged | loading.as_arguments(stored))
+    resume = {"resume": "no" if earlier.starts_afresh else "always"}
+    # With any argument, the token of a configured seed could be sent elsewhere.
+    secrets = () if arguments else earlier.secrets
+    options = restoring.load(earlier.options, secrets, arguments | resume, sealed=arguments)
+    access = {name: value for name, value in arguments.items() if SPECS[name].group == ACCESS}
+    original = restoring.load(earlier.options, (), access)
     if options.what_to_crawl() != original.what_to_crawl():
         raise UsageError(
             "a run resumes or is repeated only with the same options for what to audit"
         )
     if arguments or not _is_configured(options):
         options = _without_credentials(options, arguments)
-    present = options.credentials() + (["proxy"] if options.proxy else [])
-    if missing := [name for name in earlier.secrets if name not in present]:
-        raise UsageError(f"secrets are not stored, so this run needs {' and '.join(missing)} again")
+    restoring.require_secrets(options, earlier.secrets, "this run")
     recheck = None if earlier.recheck is None else tuple(earlier.recheck)
     return replace(options, db=loading.home() / earlier.store, report=(), recheck=recheck)
 

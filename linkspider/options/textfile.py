@@ -1,14 +1,11 @@
 """Reads text files in the encodings that editors and spreadsheets save."""
 
-import codecs
 from pathlib import Path
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+import webencodings
+
+# With no byte order mark, UTF-16 is known by where its first character has a zero byte.
+_UNMARKED = {0: "utf-16be", 1: "utf-16le"}
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x1f\x8b")
 
 
@@ -25,20 +22,13 @@ def decode(data: bytes, path: str) -> str:
     if data.startswith(_NOT_TEXT):
         raise ValueError(f"{path} is not a text file; save it as plain text")
     try:
-        text = data.decode(_encoding(data))
+        text: str = webencodings.decode(data, _UNMARKED.get(data[:2].find(0), "utf-8"), "strict")[0]
     except UnicodeDecodeError as error:
         # Any guess among the legacy encodings could silently change a URL or a password.
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(
             f"{path}, line {line}: this is not UTF-8; save the file as UTF-8"
         ) from None
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, name in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return name
-    if 0 in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
+    if "\0" in (text := text.rstrip("\x1a\0")):
+        raise ValueError(f"{path} is not UTF-8 or UTF-16; save the file as UTF-8")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,9 +1,11 @@
 """Runs users' regular expressions, and stops those that would hang the audit.
 
-`re` has no timeout, and the engines that have one read some patterns differently. But it lets a
-signal's handler raise in the middle of a search, so a timer on processor time looks in on it. Only
-a search that two looks in a row find running counts against the limit, so quick ones never add up
-to it, however many they are. Signals reach only the main thread, which is where audits run.
+`re` has no timeout. The `regex` package has one, but reads some patterns differently: it takes
+`{e}` for a fuzzy match, so that `exclude=/p{e}` would exclude every URL, and refuses `/users/{id}`.
+
+`re` lets a signal's handler raise in the middle of a search, so a timer on processor time looks in
+on it. Only a search that two looks in a row find running counts against the limit, so quick ones
+never add up to it. Signals reach only the main thread, which is where audits run.
 """
 
 import atexit

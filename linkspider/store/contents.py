@@ -9,7 +9,6 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import msgspec
-import orjson
 
 from linkspider.core import packing
 from linkspider.core.fragments import Anchors
@@ -71,7 +70,7 @@ class Contents:
         query = """SELECT targets, coalesce(fragments, '{}'), coalesce(insecure, '[]')
                    FROM contents WHERE id = ?"""
         (row,) = self._db.execute(query, (content_id,))
-        linked, fragments, insecure = map(orjson.loads, row)
+        linked, fragments, insecure = map(msgspec.json.decode, row)
         pairs = {(int(url_id), name) for url_id, names in fragments.items() for name in names}
         return Targets(set(linked), pairs, set(insecure))
 
@@ -99,4 +98,4 @@ def to_traits(text: str | None) -> Traits:
 
 
 def _to_json(value: object) -> str:
-    return orjson.dumps(value).decode()
+    return msgspec.json.encode(value).decode()

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import orjson
+import msgspec
 
 from linkspider.core.records import UNLINKED
 from linkspider.core.redirects import Hop
@@ -45,7 +45,10 @@ class Row(NamedTuple):
     @property
     def hops(self) -> list[Hop]:
         """Return the whole chain, from this URL to the last."""
-        return [Hop(self.url, self.status), *map(Hop._make, orjson.loads(self.chain or "[]"))]
+        return [
+            Hop(self.url, self.status),
+            *map(Hop._make, msgspec.json.decode(self.chain or "[]")),
+        ]
 
 
 class Page(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import orjson
+import msgspec
 
 from linkspider.core import packing
 from linkspider.core.records import BROKEN_OFF, SITEMAP_FORMATS, UNLINKED, Link, Traits
@@ -79,7 +79,9 @@ class Pages(RunTable):
                FROM results JOIN contents ON id = content_id WHERE run_id = ?1 AND url_id = ?2""",
             (self._run, url_id),
         )
-        return [k for each in packing.links_to(links, orjson.loads(new)).values() for k in each]
+        return [
+            k for each in packing.links_to(links, msgspec.json.decode(new)).values() for k in each
+        ]
 
     def mark_as_view(self, url_id: int) -> None:
         query = "UPDATE results SET is_view = 1, followable = 0 WHERE run_id = ? AND url_id = ?"
@@ -87,7 +89,7 @@ class Pages(RunTable):
 
     def want(self, url_ids: list[int], cause: int) -> list[int]:
         """Record why the URLs are wanted, and return those views that need a request for it."""
-        values = {"run": self._run, "ids": orjson.dumps(url_ids).decode(), "cause": cause}
+        values = {"run": self._run, "ids": msgspec.json.encode(url_ids).decode(), "cause": cause}
         where = """WHERE run_id = :run AND url_id IN (SELECT value FROM json_each(:ids))
                      AND wanted < :cause"""
         query = f"SELECT url_id, reason, is_view FROM results {where}"

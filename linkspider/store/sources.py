@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import orjson
+import msgspec
 
 from linkspider.core.records import Link
 from linkspider.store.database import Database, RunTable
@@ -74,7 +74,7 @@ class Sources(RunTable):
         db = self._db
         replaced = db.execute("DELETE FROM finding_sources WHERE run_id = ?", (self._run,)).rowcount
         for number, rows in self._groups():
-            digest = hashlib.sha256(orjson.dumps(rows)).digest()[:16]
+            digest = hashlib.sha256(msgspec.json.encode(rows)).digest()[:16]
             added = db.execute("INSERT OR IGNORE INTO source_groups VALUES (NULL, ?)", (digest,))
             if added.rowcount:
                 db.executemany(

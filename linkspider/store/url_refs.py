@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-import orjson
+import msgspec
 
 from linkspider.core.identifiers import MASK
 from linkspider.core.lineage import Lineage
@@ -172,4 +172,4 @@ def _as_text(outcome: Outcome | None) -> tuple[str, ...]:
 
 def _batches(urls: list[str]) -> Iterator[str]:
     starts = range(0, len(urls), _BATCH)
-    return (orjson.dumps(urls[start : start + _BATCH]).decode() for start in starts)
+    return (msgspec.json.encode(urls[start : start + _BATCH]).decode() for start in starts)

@@ -143,7 +143,7 @@ def test_added_middleware_changes_no_answer_and_no_count(serve, audit):
         assert "item_dropped_count" not in result.err
 
 
-def test_shortcut_past_the_engine_sends_and_finds_just_the_same(serve, audit):
+def test_verbose_changes_only_the_log(serve, audit):
     site = serve(otherwise=Graph(11, size=40, flaky=3).answer)
     site.pages["/robots.txt"] = Page("User-agent: *\nDisallow: /z", headers={"Set-Cookie": "a=b"})
     seen = []

@@ -67,5 +67,7 @@ def test_generated_markup(tab, serve):
     ],
 )
 def test_encodings(tab, serve, codec, start, type):
-    page = start + '<a id="é€ж表" href="/é€ж表☃?é€ж表☃&#x141;&#x43f0;">x</a>'
+    # Python's codecs for these languages differ from the standard's in a few rare characters.
+    query = "ж表☃" if codec in ("gbk", "big5", "cp932", "euc_jp") else "é€ж表☃&#x141;&#x43f0;"
+    page = start + f'<a id="é€ж表" href="/é€ж表☃?{query}">x</a>'
     compare(tab, serve(), page.encode(codec, "xmlcharrefreplace"), type)

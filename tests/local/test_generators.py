@@ -214,3 +214,29 @@ def test_a_doubt_is_not_a_fix(simulate):
     write(simulate.folder, {"docs/b.md": "# X"})
     result = simulate(seed="docs")
     assert (result.run["counts"]["fixed"], [f["change"] for f in result.findings]) == (1, ["known"])
+
+
+@pytest.mark.parametrize(
+    "front_matter",
+    [
+        "---\nslug: >-\n  /moved\n---",
+        "---\n'slug':\n  \"/moved\" # why\ndate: 2027-13-45\ntags: !odd [a]\n---",
+        "---\n{title: A, slug: /moved}\n---",
+        "---\nname: &own /moved\nslug: *own\n---",
+        "---\nmenu:\n  slug: /other\nslug: /moved\n---",
+        "+++\nslug = '''\n/moved'''\n[menu]\nslug = '/other'\n+++",
+    ],
+)
+def test_front_matter_is_read_as_yaml_or_toml(simulate, front_matter):
+    files = {"docusaurus.config.js": "", "docs/b.md": f"{front_matter}\n\n## Here"}
+    commit(simulate.folder, files | {"docs/a.md": markdown("moved#here", "moved#gone")})
+    result = simulate(seed=".", external="skip")
+    assert hrefs(result) == {"moved#gone"}
+    assert not hrefs(result, "unverified")
+
+
+@pytest.mark.parametrize("setting", ["title: a: b", "slug: null", "slug: " + "[" * 5000, "- a"])
+def test_front_matter_that_gives_no_address_leaves_the_pages_own(simulate, setting):
+    files = {"docusaurus.config.js": "", "docs/b.md": f"---\n{setting}\n---\n\n## Here"}
+    commit(simulate.folder, files | {"docs/a.md": markdown("b#here", "b#gone")})
+    assert hrefs(simulate(seed=".", external="skip")) == {"b#gone"}

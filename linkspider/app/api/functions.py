@@ -10,21 +10,17 @@ import contextlib
 import json
 import os
 import re
-import subprocess
 import tempfile
 from collections.abc import AsyncGenerator, Iterable, Iterator
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
+from linkspider.app.api.job import ApiJob
+from linkspider.app.child import POLL_SECONDS, Child, Outcome
 from linkspider.core.errors import IncompleteAudit, LinkspiderError, UsageError
 from linkspider.core.report_types import Report, Result, to_report
-from linkspider.runtime import processes
 
 Seed = str | os.PathLike[str]
-
-_POLL_SECONDS = 0.02
-_STOP_SECONDS = 10
 
 
 def check(seed: Seed | Iterable[Seed] | None = None, **options: object) -> Report:
@@ -33,10 +29,10 @@ def check(seed: Seed | Iterable[Seed] | None = None, **options: object) -> Repor
     Raise UsageError for a bad option, and LinkspiderError if the audit cannot start or a report
     cannot be written. An audit that starts and cannot finish says so in `run.state`.
     """
-    with _started(seed, options, streams=False) as (process, folder):
-        process.wait()
-        outcome = _outcome(folder)
-        return to_report((folder / "report.json").read_bytes(), outcome["exit_code"])
+    with _started(seed, options, streams=False) as (child, output):
+        child.wait()
+        exit_code = _outcome(child, output).exit_code
+        return to_report(output.read_bytes(), exit_code)
 
 
 async def stream(
@@ -46,9 +42,9 @@ async def stream(
 
     Raise as `check` does, and IncompleteAudit after the last result if the audit did not finish.
     """
-    with _started(seed, options, streams=True) as (process, folder):
+    with _started(seed, options, streams=True) as (child, output):
         try:
-            with (folder / "rows").open("rb") as rows:
+            with output.open("rb") as rows:
                 line, has_ended = b"", False
                 while True:
                     line += rows.readline()
@@ -58,67 +54,44 @@ async def stream(
                         await asyncio.sleep(0)
                     elif has_ended:
                         break
-                    elif not (has_ended := process.poll() is not None):
-                        await asyncio.sleep(_POLL_SECONDS)
+                    elif not (has_ended := child.exit_code is not None):
+                        await asyncio.sleep(POLL_SECONDS)
         finally:
-            _tell_to_stop(process)
-            await asyncio.to_thread(_wait, process)
-        if (outcome := _outcome(folder))["reason"]:
-            raise IncompleteAudit(outcome["reason"], outcome["detail"])
+            child.hang_up()
+            await asyncio.to_thread(child.wait, is_stopping=True)
+        if (run := _outcome(child, output).run) and run.reason:
+            raise IncompleteAudit(run.reason, run.detail or "")
 
 
 @contextlib.contextmanager
 def _started(
     seed: object, options: dict[str, object], streams: bool
-) -> Iterator[tuple[subprocess.Popen[bytes], Path]]:
-    with tempfile.TemporaryDirectory(prefix="linkspider-") as name:
-        folder = Path(name)
-        if isinstance(pairs := options.get("remap"), list | tuple | dict):
-            each = pairs.items() if isinstance(pairs, dict) else pairs
-            options["remap"] = [one if isinstance(one, str) else " ".join(one) for one in each]
-        job = {"options": {"seed": seed, **options}, "folder": name, "streams": streams}
-        line = json.dumps(job, default=_as_json).encode() + b"\n"
-        (folder / "rows").touch()
-        with (folder / "log").open("wb") as log:
-            process = subprocess.Popen(
-                processes.command("linkspider.app.api.audit_process"),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                **processes.OWN_GROUP,
-            )
+) -> Iterator[tuple[Child, Path]]:
+    if isinstance(pairs := options.get("remap"), list | tuple | dict):
+        each = pairs.items() if isinstance(pairs, dict) else pairs
+        options["remap"] = [one if isinstance(one, str) else " ".join(one) for one in each]
+    # Plain values need none of the caller's classes in the child.
+    arguments = json.loads(json.dumps({"seed": seed, **options}, default=_as_json))
+    with tempfile.TemporaryDirectory(prefix="linkspider-") as folder:
+        output = Path(folder, "output.json")
+        output.touch()
+        with output.with_name("log").open("wb") as log:
+            child = Child(ApiJob(arguments, output, streams), log)
         try:
-            assert process.stdin is not None
-            process.stdin.write(line)
-            process.stdin.flush()
-            yield process, folder
+            yield child, output
         finally:
-            _tell_to_stop(process)
-            _wait(process)
+            child.hang_up()
+            child.wait(is_stopping=True)
+            child.close()
 
 
-def _tell_to_stop(process: subprocess.Popen[bytes]) -> None:
-    assert process.stdin is not None
-    with contextlib.suppress(OSError):
-        process.stdin.close()
-
-
-def _wait(process: subprocess.Popen[bytes]) -> None:
-    try:
-        process.wait(_STOP_SECONDS)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()
-
-
-def _outcome(folder: Path) -> dict[str, Any]:
-    if not (folder / "outcome").exists():
-        log = (folder / "log").read_text(errors="replace")[-2000:]
+def _outcome(child: Child, output: Path) -> Outcome:
+    if (outcome := child.outcome()) is None:
+        log = output.with_name("log").read_text(errors="replace")[-2000:]
         raise LinkspiderError(f"the audit's process ended with no result\n{log}".strip())
-    outcome: dict[str, Any] = json.loads((folder / "outcome").read_bytes())
-    if outcome["error"]:
-        is_usage = outcome["exit_code"] == UsageError.exit_code
-        raise (UsageError if is_usage else LinkspiderError)(outcome["error"])
+    if outcome.messages and outcome.exit_code >= UsageError.exit_code:
+        is_usage = outcome.exit_code == UsageError.exit_code
+        raise (UsageError if is_usage else LinkspiderError)("; ".join(outcome.messages))
     return outcome
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from linkspider.app import many_sites
-from linkspider.app.many_sites import Outcome
+from linkspider.app.child import Outcome
 from linkspider.core.errors import UsageError
 from linkspider.core.wording import count
 from linkspider.options import Options, loading
@@ -27,12 +27,12 @@ def run(arguments: Mapping[str, Sequence[str]], names: Sequence[str], jobs: int)
         try:
             sites.append(loading.load({**arguments, "site": name}))
         except UsageError as error:
-            outcomes[name] = Outcome(name, error.exit_code, None, [str(error)])
+            outcomes[name] = Outcome(error.exit_code, None, [str(error)])
     _check_apart(sites)
     is_quiet = bool(sites) and all(options.quiet for options in sites)
 
-    def on_end(outcome: Outcome) -> None:
-        outcomes[outcome.site] = outcome
+    def on_end(site: str, outcome: Outcome) -> None:
+        outcomes[site] = outcome
         if not is_quiet and terminal.is_live(sys.stderr):
             terminal.write(
                 sys.stderr, f"\r\x1b[K{len(outcomes):,} of {count(len(names), 'site')} done"
@@ -45,7 +45,7 @@ def run(arguments: Mapping[str, Sequence[str]], names: Sequence[str], jobs: int)
         terminal.write(sys.stderr, f"linkspider: {terminal.plain(problem)}\n")
     code = max(outcome.exit_code for outcome in outcomes.values())
     if code or not is_quiet:
-        terminal.print_lines(_lines([outcomes[name] for name in names]))
+        terminal.print_lines(_lines({name: outcomes[name] for name in names}))
     return code
 
 
@@ -72,17 +72,17 @@ def _send_digests(sites: Sequence[Options]) -> Iterator[str]:
         yield from notifier.deliver_digest(targets, stores)
 
 
-def _lines(outcomes: list[Outcome]) -> Iterator[str]:
+def _lines(outcomes: dict[str, Outcome]) -> Iterator[str]:
     rows = (
-        (each.site, site_table.state_of(each.run) if each.run else "failed", each.run)
-        for each in outcomes
+        (site, site_table.state_of(each.run) if each.run else "failed", each.run)
+        for site, each in outcomes.items()
     )
     yield from site_table.lines("SITE", rows)
-    remarks = [f"{each.site}: {text}" for each in outcomes for text in _remarks(each)]
+    remarks = [f"{site}: {text}" for site, each in outcomes.items() for text in _remarks(each)]
     if remarks:
         yield from ("", *remarks)
-    if worst := next((each for each in outcomes if each.exit_code == 1), None):
-        yield from ("", f"For a site's findings, run: linkspider report --site {worst.site}")
+    if worst := next((site for site, each in outcomes.items() if each.exit_code == 1), None):
+        yield from ("", f"For a site's findings, run: linkspider report --site {worst}")
 
 
 def _remarks(outcome: Outcome) -> Iterator[str]:

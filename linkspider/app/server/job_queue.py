@@ -8,8 +8,16 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from linkspider.core.errors import LinkspiderError
+
 MOST_WAITING = 20
-FULL = f"{MOST_WAITING} audits are already waiting their turn"
+
+
+class Full(LinkspiderError):
+    """No more audits may wait."""
+
+    def __init__(self) -> None:
+        super().__init__(f"{MOST_WAITING} audits are already waiting their turn")
 
 
 def join(folder: Path) -> FileLock:

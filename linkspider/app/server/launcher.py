@@ -1,20 +1,22 @@
-"""Starts each audit in a process of its own, which outlives the server."""
+"""Turns a client's request for an audit into a child process, and a refusal into a status."""
 
-import json
 import os
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from threading import Thread
 
 from fastapi import HTTPException
 
+from linkspider.app.child import Child
 from linkspider.app.server import job_queue
-from linkspider.core.errors import UsageError
+from linkspider.app.server.queued_job import QueuedJob
+from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.options import remote
-from linkspider.runtime import private_files, processes
+from linkspider.runtime import private_files
+from linkspider.store.database import StoreHeld
 
 TOKEN_VARIABLE = "LINKSPIDER_TOKEN"
+_STATUSES = {StoreHeld: 409, UsageError: 422, job_queue.Full: 429}
 
 
 class Launcher:
@@ -35,42 +37,26 @@ class Launcher:
         except UsageError as error:
             raise HTTPException(422, str(error)) from None
         log = self._folder / "errors.log"
+        job = QueuedJob(options, earlier, is_as_configured, self._folder, self._jobs)
         try:
-            process = self._spawn(log)
+            child = self._spawn(job, log)
         except OSError as error:
             raise HTTPException(503, f"cannot start an audit: {error}") from None
-        job = {
-            "options": options,
-            "earlier": earlier,
-            "is_as_configured": is_as_configured,
-            "queue": str(self._folder),
-            "jobs": self._jobs,
-        }
-        assert process.stdin and process.stdout
-        with process.stdout:
-            with process.stdin:
-                process.stdin.write(json.dumps(job).encode())
-            line = process.stdout.readline()
-        Thread(target=process.wait, daemon=True).start()
-        if not line:
+        child.hang_up()
+        Thread(target=child.wait, daemon=True).start()
+        if (outcome := child.outcome()) is None:
             raise HTTPException(503, f"the audit failed to start; see {log}")
-        answer = json.loads(line)
-        if "id" not in answer:
-            under_way = {"Location": f"/api/runs/{answer['run']}"} if answer.get("run") else None
-            raise HTTPException(answer["status"], answer["detail"], under_way)
-        return str(answer["id"])
+        if outcome.run is None:
+            under_way = {"Location": f"/api/runs/{outcome.held_by}"} if outcome.held_by else None
+            status = _STATUSES.get(outcome.refusal or LinkspiderError, 503)
+            raise HTTPException(status, outcome.messages[0], under_way)
+        return outcome.run.name
 
-    def _spawn(self, log: Path) -> subprocess.Popen[bytes]:
+    def _spawn(self, job: QueuedJob, log: Path) -> Child:
         private_files.make_folder(self._folder.parent)
         self._folder.mkdir(exist_ok=True)
         if len(job_queue.held(self._folder)) >= self._jobs + job_queue.MOST_WAITING:
-            raise HTTPException(429, job_queue.FULL)
+            raise HTTPException(429, str(job_queue.Full()))
+        environment = {name: text for name, text in os.environ.items() if name != TOKEN_VARIABLE}
         with log.open("ab") as errors:
-            return subprocess.Popen(
-                processes.command("linkspider.app.server.audit_process"),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                env={name: text for name, text in os.environ.items() if name != TOKEN_VARIABLE},
-                **processes.OWN_GROUP,
-            )
+            return Child(job, errors, environment)

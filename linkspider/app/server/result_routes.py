@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import orjson
+import msgspec
 from fastapi import APIRouter, Depends, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 
@@ -114,7 +114,7 @@ def routes(sites: Sites) -> APIRouter:
         known = {node["id"] for node in nodes}
         edges = [{"source": n["parent"], "target": n["id"]} for n in nodes if n["parent"] in known]
         graph = {"nodes": nodes, "edges": edges, "total": counts["urls"] + counts["pending"]}
-        return Response(orjson.dumps(graph), media_type="application/json")
+        return Response(msgspec.json.encode(graph), media_type="application/json")
 
     @router.get("/fixed", response_model=models.Page[Fixed])
     def list_fixed(id: str, limit: Limit = 100, offset: Offset = 0) -> Record:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
-import orjson
+import msgspec
 
 from linkspider.core import fragments, urls
 from linkspider.core.fragments import Anchors
@@ -47,7 +47,7 @@ class MissingFragment(FindingRule):
                 continue
             missing: dict[str, Candidate] = {}
             for _, listed, *page in links:
-                for fragment in anchors.missing(orjson.loads(listed)):
+                for fragment in anchors.missing(msgspec.json.decode(listed)):
                     if not row.final_is_internal and is_scripted(row.hops[-1].url, fragment):
                         continue
                     if fragment not in missing:

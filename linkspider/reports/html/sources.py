@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-import orjson
+import msgspec
 from cachetools import LRUCache
 
 from linkspider.store.views import Record
@@ -44,12 +44,16 @@ class SourceEncoder:
             )
             for source in sources
         ]
-        parts = [tuple(s["page"] for s in sources), tuple(links), orjson.dumps(layout).decode()]
+        parts = [
+            tuple(s["page"] for s in sources),
+            tuple(links),
+            msgspec.json.encode(layout).decode(),
+        ]
         return [*map(self._once, parts), line, column, other]
 
     def _once(self, value: object) -> object:
         """Return a text or a nested tuple of texts the first time, and its number from then on."""
-        key = hashlib.sha256(orjson.dumps(value)).digest()
+        key = hashlib.sha256(msgspec.json.encode(value)).digest()
         if (number := self._numbers.get(key)) is not None:
             return number
         written = list(map(self._once, value)) if isinstance(value, tuple) else value
