@@ -75,9 +75,13 @@ def audit(url, *flags, rows=None):
         cost = measure([*command, "--report", f"{report},{report}l"], allowed=(0, 1))
         if rows:
             shutil.copy(f"{report}l", rows)
-        with report.open() as file:  # only its start, as the findings may be huge
-            start = file.read(20_000).partition(',\n  "findings"')[0]
-        return cost, json.loads(start + "}")["run"]["counts"], db.stat().st_size / 2**20
+        return cost, counts_in(report), db.stat().st_size / 2**20
+
+
+def counts_in(report):
+    with report.open() as file:  # only its start, as the findings may be huge
+        start = file.read(20_000).partition(',\n  "findings"')[0]
+    return json.loads(start + "}")["run"]["counts"]
 
 
 def isolate(before=lambda: None):

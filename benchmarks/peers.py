@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from measuring import audit, isolate, measure
+from measuring import audit, counts_in, isolate, measure
 from nginx import SITES, serving
 
 TOOLS = Path(sys.prefix, "peers")
@@ -21,9 +21,9 @@ TOOLS = Path(sys.prefix, "peers")
 TARGETS = {
     "postgresql": {"linkinator": 0.75},
     "python": {"lychee": 0.8, "linkinator": 1 / 3},
-    "rust": {"lychee": 0.6},
+    "rust": {"lychee": 0.5},
 }
-MOST_MEGABYTES, MOST_START_UP = 250, 1.3
+MOST_MEGABYTES, MOST_START_UP = 260, 1.3
 CONNECTIONS, TURNS, PATIENCE_SECONDS, DISK_PATIENCE_SECONDS = 16, 3, 100, 1000
 EMPTY_SPIDER = "import scrapy\nclass Empty(scrapy.Spider):\n    name = 'empty'\n"
 
@@ -50,6 +50,18 @@ def ours(url, folder):
         row["url"] for row in rows if row["status"] == 200 and row["content_type"] == "text/html"
     ]
     (folder / "pages").write_text("\n".join(pages))
+    return cost, counts["broken"] + counts["missing_fragments"]
+
+
+def scrapy_crawl(url, folder):
+    with tempfile.TemporaryDirectory() as name:
+        report = Path(name, "r.json")
+        options = {"seed": url, "external": "skip", "per_host": CONNECTIONS}
+        options |= {"db": Path(name, "a.db"), "report": f"{report},{report}l"}
+        words = [word for pair in options.items() for word in ("-a", "{}={}".format(*pair))]
+        command = [sys.executable, "-m", "scrapy", "crawl", "links", *words]
+        cost = measure(command, allowed=(0, 1), cwd=Path(__file__).parents[1])
+        counts = counts_in(report)
     return cost, counts["broken"] + counts["missing_fragments"]
 
 
@@ -116,7 +128,8 @@ def _run(command, folder, patience=PATIENCE_SECONDS):
 
 def compare(site, folder):
     """The tools take turns. Says whether a target was missed."""
-    tools = {"linkspider": ours, "lychee": lychee, "linkinator": linkinator}
+    own = {"linkspider": ours, "scrapy crawl": scrapy_crawl}
+    tools = own | {"lychee": lychee, "linkinator": linkinator}
     tools |= {"muffet": muffet} if shutil.which("muffet") else {}
     runs = {name: [] for name in tools}
     with serving(SITES[site], "$request_uri") as (url, log):
@@ -130,17 +143,17 @@ def compare(site, folder):
         name: [None if None in each else median(each) for each in zip(*rows, strict=True)]
         for name, rows in runs.items()
     }
-    missed = medians["linkspider"][2] > MOST_MEGABYTES
+    missed = any(medians[name][2] > MOST_MEGABYTES for name in own)
     for name, (seconds, cpu, megabytes, asked, dead) in medians.items():
-        ratio, target = medians["linkspider"][0] / seconds, TARGETS[site].get(name)
+        ratios, target = [medians[each][0] / seconds for each in own], TARGETS[site].get(name)
         print(
-            f"{site:11}{name:11}{seconds:6.1f} s {cpu:6.1f} s CPU {megabytes:6.0f} MB {asked:7,.0f} URLs asked, "
+            f"{site:11}{name:13}{seconds:6.1f} s {cpu:6.1f} s CPU {megabytes:6.0f} MB {asked:7,.0f} URLs asked, "
             + ("unfinished" if dead is None else f"{dead:,.0f} dead")
-            + f"; ours takes {ratio:.2f} of its time" * (name != "linkspider")
+            + "; ours take {:.2f} and {:.2f} of its time".format(*ratios) * (name not in own)
             + (f" (target: {target:.2f})" if target else ""),
             flush=True,
         )
-        missed |= ratio > (target or ratio)
+        missed |= target is not None and max(ratios) > target
     return missed
 
 

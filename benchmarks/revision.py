@@ -2,11 +2,13 @@
 
 Both audit each site in turn: served, or from disk if its name ends in "-disk". It exits 1 if their
 reports differ in anything but times and ids, or if a target against that commit is missed.
+If that commit needs other libraries, name a Python that has them in EARLIER_PYTHON.
 """
 
 import compileall
 import contextlib
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,7 @@ from measuring import isolate, measure
 from nginx import SITES, serving
 
 ROOT = Path(__file__).parents[1]
+EARLIER_PYTHON = os.environ.get("EARLIER_PYTHON", sys.executable)
 TURNS, GRAPHS = 25, 12
 # A site gets no further turn once the earlier commit has taken this long. One turn's ratio varies
 # by a tenth, and the served sites are near their targets, so they get more turns.
@@ -35,7 +38,8 @@ def audit(checkout, seed, *flags):
     """Return the cost and the reports. Python imports the package from its working folder."""
     with tempfile.TemporaryDirectory() as name:
         report = Path(name, "r.json")
-        command = [sys.executable, "-m", "linkspider", "check", seed, "--external=skip", *flags]
+        python = sys.executable if checkout == ROOT else EARLIER_PYTHON
+        command = [python, "-m", "linkspider", "check", seed, "--external=skip", *flags]
         command += ["--per-host=16", f"--db={name}/a.db", f"--report={report},{report}l"]
         cost = measure(command, allowed=(0, 1), cwd=checkout)
         rows = list(map(json.loads, Path(f"{report}l").read_text().splitlines()))

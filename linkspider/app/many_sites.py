@@ -25,7 +25,7 @@ class SiteJob(Job):
     options: Options
 
     def open(self) -> Audit:
-        audit = runner.open_audit(replace(self.options, quiet=True), shares_cores=True)
+        audit = runner.open_audit(replace(self.options, quiet=True))
         # A terminal's Ctrl-C reaches the parent too, and a second signal would end this at once.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         audit.run.options["quiet"], audit.is_one_of_many = self.options.quiet, True

@@ -1,7 +1,6 @@
 """Runs one audit in this process. The command, the API, the server and `scrapy crawl` all use it.
 
-Scrapy is imported only once the audit has opened, so that bad input is reported at once. A parser
-process starts before any large import, and gets ready on another core meanwhile.
+Scrapy is imported only once the audit has opened, so that bad input is reported at once.
 """
 
 from __future__ import annotations
@@ -13,7 +12,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from linkspider.core.errors import LinkspiderError
-from linkspider.extract.parser_pool import ParserPool, spare_cores
 from linkspider.options import Options
 from linkspider.runtime import hangup, memory
 
@@ -27,25 +25,15 @@ logger = logging.getLogger(__name__)
 _HUNG_UP = "stopped by SIGHUP"
 
 
-def open_audit(options: Options, shares_cores: bool = False) -> Audit:
-    """Start or resume a run that a signal will stop. Raise LinkspiderError if it cannot run.
-
-    An audit that shares the cores with other audits starts no parser process until it needs one.
-    """
-    parsers = ParserPool(spare_cores())
+def open_audit(options: Options) -> Audit:
+    """Start or resume a run that a signal will stop. Raise LinkspiderError if it cannot run."""
     if options.redis:
         from linkspider.crawl.distributed import connection
 
         connection.check_for_audit(options)
-    elif not shares_cores:
-        parsers.start_early()
     from linkspider.audit.audit import Audit
 
-    try:
-        audit = Audit(options, parsers=parsers)
-    except LinkspiderError:
-        parsers.abandon()
-        raise
+    audit = Audit(options)
     _stop_on_signals(audit)
     return audit
 
@@ -70,9 +58,7 @@ def run(audit: Audit, **settings: object) -> int:
     from linkspider.spiders.links import LinksSpider
 
     process = new_process(**settings)
-    exit_code = run_crawler(process, process.create_crawler(LinksSpider), {"audit": audit})
-    memory.prepare_for_exit()
-    return exit_code
+    return run_crawler(process, process.create_crawler(LinksSpider), {"audit": audit})
 
 
 def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mapping[str, Any]) -> int:
@@ -80,7 +66,6 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mappin
 
     With no `audit` among its arguments, the spider opens one, and may raise LinkspiderError.
     """
-    from scrapy.signals import engine_started
     from twisted.internet.defer import Deferred
 
     from linkspider.audit.audit import Audit
@@ -97,7 +82,6 @@ def run_crawler(process: CrawlerProcessBase, crawler: Crawler, arguments: Mappin
     addon.skip_what_nobody_reads(crawler)
     memory.tune()
     crawler.signals.connect(opened, audit_opened)
-    crawler.signals.connect(memory.forget_generators, engine_started)
     try:
         started: Any = process.crawl(crawler, **arguments)
         crawling: Any = started if isinstance(started, Deferred) else Deferred.fromFuture(started)

@@ -28,7 +28,7 @@ from linkspider.findings.rules.base import Crawl
 from linkspider.options import Options
 from linkspider.reports import baseline, formats, notice
 from linkspider.reports.notifier import Notifier
-from linkspider.runtime import failures, memory, open_files, patterns
+from linkspider.runtime import failures, open_files, patterns
 from linkspider.store import cancellation, database, outbox, runs, totals
 from linkspider.store.run_store import RunStore
 from linkspider.store.shared_cache import SharedCache
@@ -51,7 +51,6 @@ class Audit:
         options: Options,
         clock: Clock = time,
         spider_rules: SpiderRules | None = None,
-        parsers: ParserPool | None = None,
     ) -> None:
         """Raise LinkspiderError, before any request, if the audit cannot run."""
         concurrency, shortage = open_files.fit(options.concurrency)
@@ -62,7 +61,7 @@ class Audit:
         self.options, self._clock = options, clock
         self.fetch_settings = preflight.fetch_settings(options)
         self.local = _local_site(options)
-        self.parsers = parsers or ParserPool(spare_cores())
+        self.parsers = ParserPool(spare_cores())
         if self.local:
             self.parsers.read_files_with(self.local.files)
         self._baseline = baseline.read(options.baseline) if options.baseline else None
@@ -212,11 +211,10 @@ class Audit:
             stop = Stop("interrupted", "stopped before it began")
         if not self.has_failed:
             self.announce(Live("working out the findings"))
-        memory.release_unused()
         checkpoint = conclusion.Checkpoint(self.cancellation, self._clock)
         scope, now = self._rules.scope, self._clock.time()
         crawl = Crawl(self.store, self.options, scope, now, checkpoint, self.local)
-        with database.flushing_log(self.options.db), database.interruptible(self._db, checkpoint):
+        with database.interruptible(self._db, checkpoint):
             conclusion.conclude(crawl, stop, self._baseline)
             self._report()
         self.commit()

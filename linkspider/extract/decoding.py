@@ -1,7 +1,6 @@
 """Turns a body into text, by the Encoding standard."""
 
 import re
-from functools import lru_cache
 
 import webencodings
 from turbohtml.detect import detect
@@ -16,10 +15,7 @@ _DECLARATIONS = {Syntax.XML: _XML, Syntax.XHTML: _XML, Syntax.CSS: _CSS}
 # These have no encoder, so a page in one sends its queries in UTF-8 ("get an output encoding").
 _DECODE_ONLY = ("utf-16le", "utf-16be", "replacement", "x-user-defined")
 
-_look_up = lru_cache(maxsize=64)(webencodings.lookup)
 
-
-@lru_cache(maxsize=256)
 def charset(content_type: str) -> str | None:
     """Return the encoding that a Content-Type names, if it is one that browsers know."""
     labels = _CHARSET.findall(content_type)
@@ -33,6 +29,6 @@ def decode(body: bytes, syntax: Syntax, label: str | None = None) -> tuple[str, 
         label = detect(body).encoding
     elif label is None and syntax in _DECLARATIONS:
         label = found[1].decode() if (found := _DECLARATIONS[syntax].match(body)) else None
-    text, used = webencodings.decode(body, _look_up(label or "") or webencodings.UTF8)
+    text, used = webencodings.decode(body, webencodings.lookup(label or "") or webencodings.UTF8)
     in_utf8 = syntax in (Syntax.CSS, Syntax.MARKDOWN) or used.name in _DECODE_ONLY
     return text, "utf-8" if in_utf8 else used.codec_info.name

@@ -144,7 +144,7 @@ def _read_others(into: References, others: list[Element], tags: StartTags) -> No
                 add(Link("", "", link.href, link.element, at[0], link.text, link.flags, at[1] + 1))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=2048)  # It saves 13% of the processor time of an audit of rust-doc.
 def _links_of(source: str) -> list[Link] | None:
     """Return the links of one tag, or None if they may lie on several lines or it says more."""
     alone, tag = References(""), next(turbohtml.tokenize(source))
@@ -222,7 +222,6 @@ def _is_plain(hyperlink: Element) -> bool:
     return _PLAIN.issuperset(attributes)
 
 
-@lru_cache(maxsize=1024)
 def _may_matter(classes: str) -> bool:
     """Return whether a link's classes may ask for confirmation, or mark a red link."""
     return "confirm" in classes or any(map(set(classes.split()).issuperset, _RED_LINK_CLASSES))

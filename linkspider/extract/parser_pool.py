@@ -1,7 +1,7 @@
 """Shares the reading of pages between this process and parser processes on the other cores.
 
-A process starts once reading here has cost enough to pay for it, or earlier if the caller has a
-core idle. A page goes to the process with the shortest queue, and is read here if all are full.
+A process starts once reading here has cost enough to pay for it. A page goes to the process with
+the shortest queue, and is read here if all are full.
 The queues are short, so that no core is left idle while another has pages waiting.
 Whatever a process fails on is read here too, so the pool can change nothing but the speed.
 """
@@ -25,7 +25,6 @@ from linkspider.extract.parser_process import LENGTH, FileReader, ParserJob
 from linkspider.runtime import processes
 
 _MOST_PROCESSES = 7
-_BUSY_LOAD = 1.5  # for each core
 _START_SECONDS = 0.015  # of processor time spent reading here, for the first process
 _START_ANOTHER_SECONDS = 0.5
 # After a page has held up the event loop for this long, none is read here if it can be helped.
@@ -66,13 +65,6 @@ class ParserPool:
     def is_behind(self) -> bool:
         """Whether so many pages wait to be read that fetching more would only take memory."""
         return self._waiting_bytes > _QUEUE_BYTES
-
-    def start_early(self) -> None:
-        """Start a process before any page needs it, unless other work keeps every core busy."""
-        if os.name == "posix":
-            with contextlib.suppress(OSError):  # Some containers hide the load.
-                if os.getloadavg()[0] < _BUSY_LOAD * (os.cpu_count() or 1):
-                    self._start_process()
 
     def read_files_with(self, read_file: FileReader) -> None:
         """Call this before the first job, if any job is a local file."""

@@ -2,7 +2,6 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
 
 from linkspider.core import limits
 
@@ -63,7 +62,6 @@ _IMAGE_START = re.compile(
 )
 
 
-@lru_cache(maxsize=256)
 def media_type(header: str | None) -> str | None:
     """Return the last type that parses, or None where a browser would sniff (Fetch, 3.5)."""
     types = [name for name in _ESSENCE.findall((header or "").lower()) if name not in _UNKNOWN]

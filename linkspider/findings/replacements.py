@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -166,7 +165,6 @@ def is_catch_all(end: str, links: Iterable[str]) -> bool:
     return False
 
 
-@lru_cache(256)  # A redirect's target is mostly its end too, and many share one.
 def _is_error_page(url: str, link: str) -> bool:
     """Return whether the URL names an error, unlike /tickets/500 for a link to ticket 500."""
     found = _ERROR_PAGE.search(urls.target(url))

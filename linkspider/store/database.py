@@ -5,7 +5,6 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from threading import Thread
 
 from filelock import FileLock, Timeout
 
@@ -220,26 +219,6 @@ def fit_cache(db: Database, urls: int) -> None:
 def commit(db: Database) -> None:
     db.execute("COMMIT")
     db.execute("BEGIN IMMEDIATE")
-
-
-@contextlib.contextmanager
-def flushing_log(path: Path) -> Iterator[None]:
-    """Run a WAL checkpoint in a thread during the block, so that closing has little to copy."""
-
-    def flush() -> None:
-        # Whatever this fails to copy stays in the log, and closing tries it again.
-        with (
-            contextlib.suppress(sqlite3.Error),
-            contextlib.closing(_connect(path, "mode=rw")) as db,
-        ):
-            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-    thread = Thread(target=flush)
-    thread.start()
-    try:
-        yield
-    finally:
-        thread.join()
 
 
 def roll_back(db: Database) -> None:

@@ -1,7 +1,6 @@
 """URL ids, the lineages that lead to them, and the frontier's overflow."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 import msgspec
 
@@ -84,9 +83,9 @@ class UrlRefs(RunTable):
         self._db.executemany(
             """INSERT INTO results (run_id, depth, indirect, parent_id, hops, nofollow, url_id,
                                     internal, followable, verdict, reason, detail)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''))""",
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (
-                (*shared, url_id, int(internal), int(followable), *_as_text(outcome))
+                (*shared, url_id, internal, followable, *(outcome or (None, None, None)))
                 for url_id, internal, followable, outcome in rows
             ),
         )
@@ -162,12 +161,6 @@ def _columns(lineage: Lineage) -> tuple[int, int, int | None, int, int]:
         lineage.hops,
         int(lineage.nofollow),
     )
-
-
-@lru_cache(maxsize=64)
-def _as_text(outcome: Outcome | None) -> tuple[str, ...]:
-    """Return plain strings, which Python binds several times as fast as an enum or None."""
-    return tuple(str(each or "") for each in outcome or ("", "", ""))
 
 
 def _batches(urls: list[str]) -> Iterator[str]:

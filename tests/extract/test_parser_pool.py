@@ -59,28 +59,6 @@ async def started(monkeypatch, read_file=None):
     return pool
 
 
-@pytest.mark.parametrize(("load_per_core", "processes"), [(0.0, 1), (1.0, 1), (2.0, 0)])
-def test_process_starts_early_only_on_a_machine_with_time_to_spare(
-    monkeypatch, load_per_core, processes
-):
-    monkeypatch.setattr(os, "getloadavg", lambda: (load_per_core * os.cpu_count(), 0, 0))
-    pool = ParserPool(1)
-    pool.start_early()
-    found = len(pool._processes)
-    asyncio.run(pool.close())
-    assert found == processes
-
-
-def test_no_process_starts_early_where_the_load_cannot_be_read(monkeypatch):
-    def hidden():
-        raise OSError("Load averages are unobtainable")
-
-    monkeypatch.setattr(os, "getloadavg", hidden)
-    pool = ParserPool(1)
-    pool.start_early()
-    assert not parser_ids()
-
-
 def test_pages_that_find_no_room_hold_back_fetching_and_are_all_read(monkeypatch):
     run, read_here = ParserJob.run, []
     pages = [PAGE + links(f"last{n}").encode() for n in range(40)]

@@ -38,7 +38,7 @@ class QueuedJob(Job):
             raise job_queue.Full  # Others have started at the same moment.
         options = remote.load(self.options, self.earlier)
         options = replace(options, is_as_configured=self.is_as_configured)
-        audit = runner.open_audit(options, shares_cores=True)
+        audit = runner.open_audit(options)
         if self._must_wait():
             audit.announce(Live("waiting for its turn", is_waiting=True))
         return audit
