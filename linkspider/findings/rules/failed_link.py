@@ -1,4 +1,4 @@
-"""Links whose request failed. core/verdicts.py gave each its verdict and reason."""
+"""Links whose request failed. core/failures.py gave each its verdict and reason."""
 
 from collections.abc import Iterator
 
