@@ -17,6 +17,7 @@ import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from linkspider.core.errors import LinkspiderError
@@ -65,7 +66,9 @@ class Child:
         may_fork: bool = False,
     ) -> None:
         """A forked child imports nothing again, but only a parent with no threads may fork."""
-        self._answer = tempfile.TemporaryFile()  # noqa: SIM115
+        descriptor, name = tempfile.mkstemp(prefix="linkspider-")
+        os.close(descriptor)
+        self._answer = Path(name)
         self._input: IO[bytes] | None = None
         self._process: subprocess.Popen[bytes] | _Forked
         if may_fork and hasattr(os, "fork"):
@@ -74,7 +77,7 @@ class Child:
         self._process = subprocess.Popen(
             processes.command(__name__),
             stdin=subprocess.PIPE,
-            stdout=self._answer,
+            stdout=subprocess.DEVNULL,
             stderr=log,
             env=environment,
             **processes.OWN_GROUP,
@@ -82,7 +85,7 @@ class Child:
         self._input = self._process.stdin
         assert self._input is not None
         with contextlib.suppress(OSError):  # A child that has died gives no outcome.
-            self._input.write(pickle.dumps(job))
+            self._input.write(pickle.dumps((job, self._answer)))
             self._input.flush()
 
     @property
@@ -92,17 +95,19 @@ class Child:
 
     def outcome(self) -> Outcome | None:
         """Wait for the child's answer, and return None if it ends without one."""
-        while self.exit_code is None and not os.fstat(self._answer.fileno()).st_size:
+        while self.exit_code is None and not self._answer.stat().st_size:
             time.sleep(POLL_SECONDS)
-        with self._answer, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            self._answer.seek(0)
-            outcome: Outcome = pickle.load(self._answer)
+        data = self._answer.read_bytes()
+        self.close()
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
+            outcome: Outcome = pickle.loads(data)
             return outcome
         return None
 
     def close(self) -> None:
         """Do without its answer, unless that has been read."""
-        self._answer.close()
+        with contextlib.suppress(OSError):
+            self._answer.unlink()
 
     def terminate(self) -> None:
         self._process.terminate()
@@ -125,10 +130,11 @@ class Child:
 class _Forked:
     """A copy of this process, with as much of Popen's interface as a Child needs."""
 
-    def __init__(self, job: Job, answer: IO[bytes]) -> None:
+    def __init__(self, job: Job, answer: Path) -> None:
         def work() -> None:
-            # A terminal's Ctrl-C reaches the parent too, which passes it on.
+            # A terminal's signals reach the parent too, which passes them on as SIGTERM.
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             sys.exit(_work(job, answer))
 
@@ -140,10 +146,10 @@ class _Forked:
         return self._process.exitcode
 
 
-def _work(job: Job, answer: IO[bytes]) -> int:
+def _work(job: Job, answer: Path) -> int:
     def send(outcome: Outcome) -> None:
-        with answer:
-            answer.write(pickle.dumps(outcome))
+        with contextlib.suppress(OSError), answer.open("r+b") as file:
+            file.write(pickle.dumps(outcome))
 
     try:
         audit = job.open()
@@ -160,9 +166,7 @@ def _work(job: Job, answer: IO[bytes]) -> int:
 
 
 def main() -> int:
-    answer = open(os.dup(1), "wb")  # noqa: SIM115
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # A plugin may print.
-    return _work(pickle.load(sys.stdin.buffer), answer)
+    return _work(*pickle.load(sys.stdin.buffer))
 
 
 if __name__ == "__main__":

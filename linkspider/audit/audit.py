@@ -28,7 +28,7 @@ from linkspider.findings.rules.base import Crawl
 from linkspider.options import Options
 from linkspider.reports import baseline, formats, notice
 from linkspider.reports.notifier import Notifier
-from linkspider.runtime import failures, open_files, patterns
+from linkspider.runtime import crashes, open_files, patterns
 from linkspider.store import cancellation, database, outbox, runs, totals
 from linkspider.store.run_store import RunStore
 from linkspider.store.shared_cache import SharedCache
@@ -240,7 +240,7 @@ class Audit:
         if message := database.explain(error, self.options.db):
             return message
         cause = f"{type(error).__name__}: {error}"
-        if place := failures.users_code(error):
+        if place := crashes.users_code(error):
             logger.error("%s failed", place, exc_info=error)
             return f"{place} failed ({cause})"
         logger.error("linkspider failed; please report this", exc_info=error)

@@ -3,7 +3,7 @@
     add      A link enters the frontier, unless its URL has been seen or the options rule it out.
     request  `next_request` takes a job whose host is free. Each policy may hold it, or resolve
              it with no request. Otherwise it leaves as a FetchRequest.
-    fetch    The caller has a transport fetch it and the parser read it, which gives a FetchResult.
+    fetch    Scrapy downloads it through our handler, and its Response is read into a FetchResult.
     judge    `receive` gives the result a verdict. Each policy may change that answer, retry the
              job or hold it.
     record   `record` writes the answer that stands to the store.

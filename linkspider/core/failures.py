@@ -1,6 +1,9 @@
 """The table of failures: what each fault and status means for a visitor, and for its host.
 
-This is the one place that says which failures are temporary. docs/verdicts.md lists the outcomes.
+To change which failures are temporary, change a row. A policy may only add what one answer cannot
+show, such as that a host which now refuses us answered earlier.
+
+docs/verdicts.md lists the outcomes.
 """
 
 from enum import StrEnum
@@ -111,8 +114,8 @@ _REFUSES_ROBOTS = (400, 403, 405, 406, 412, 418, 426)
 
 # One night of these is temporary. An external link that has them for days is broken.
 BROKEN_IF_LASTING = (Reason.SERVER_ERROR, Reason.TIMEOUT)
-# These have retries and a second look of their own, so a streak of them needs no sample.
-RETRIED = (Trouble.DOWN, Trouble.RATE_LIMITED)
+# These are signs of strain. A second look tests each, so a streak of them needs no sample.
+STRAINS = (Trouble.DOWN, Trouble.RATE_LIMITED)
 
 _REASONS_THAT_MAY_PASS = {
     row.reason for row in (*_BY_FAULT.values(), *_BY_STATUS.values()) if row.may_pass

@@ -27,7 +27,8 @@ class HostThrottle(SlotlessAutoThrottle):
     def steer(self, host: Host, latency: float, status: int) -> float:
         self.target_concurrency = self._target or host.limits.limit
         # AutoThrottle lets only a 200 speed it up, so a run of 304s or 404s would keep it slow.
-        may_shrink = not failures.of_status(status).is_temporary
+        # A 403 is mostly one page's own, and says little of the load.
+        may_shrink = status == 403 or not failures.of_status(status).is_strain
         spacing = self.next_delay(host.spacing, latency, may_shrink)
         if self.debug:
             logger.info(

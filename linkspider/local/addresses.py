@@ -127,7 +127,10 @@ class Addresses:
                 aliases = [path, _join(posixpath.dirname(path), name)] if is_folder else []
                 path, is_folder = _join(folder, name), name.endswith("/")
         aliases += [
-            _join(folder, each) for key in _FORMER_ADDRESSES for each in settings.get(key, ())
+            _join(folder, each)
+            for key in _FORMER_ADDRESSES
+            for text in settings.get(key, ())
+            for each in {text, *text.split()}  # Hugo takes one string for a list of words.
         ]
         return Address(path, is_folder, tuple(aliases))
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from linkspider.core.errors import UsageError
+from linkspider.core.identifiers import MASK
 from linkspider.options import loading, restoring, site_names
 from linkspider.options.definition import ACCESS, CREDENTIALS, SPECS, Options, ValueType
 
@@ -52,8 +53,9 @@ def _like_earlier(arguments: dict[str, object], earlier: EarlierRun) -> Options:
     # With any argument, the token of a configured seed could be sent elsewhere.
     secrets = () if arguments else earlier.secrets
     options = restoring.load(earlier.options, secrets, arguments | resume, sealed=arguments)
-    access = {name: value for name, value in arguments.items() if SPECS[name].group == ACCESS}
-    original = restoring.load(earlier.options, (), access)
+    stored = {name for name, value in earlier.options.items() if value not in (None, MASK)}
+    added = {name: value for name, value in arguments.items() if name not in stored}
+    original = restoring.load(earlier.options, (), added)
     if options.what_to_crawl() != original.what_to_crawl():
         raise UsageError(
             "a run resumes or is repeated only with the same options for what to audit"

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.runtime import private_files
-from linkspider.store import read_only, schema
+from linkspider.store import migrated_copies, read_only, schema
 
 Database = sqlite3.Connection
 
@@ -175,6 +175,10 @@ def open_for_reading(path: Path) -> Database:
 
 
 def _open_snapshot(path: Path, unlocked: str | None) -> Database:
+    stamp = migrated_copies.stamp_of(path)
+    if copy := migrated_copies.take(path, stamp):
+        copy.execute("BEGIN")
+        return copy
     factory = read_only.UnlockedConnection if unlocked else Database
     with explained(path), _closed_on_error(_connect(path, unlocked or "mode=rw", factory)) as db:
         if isinstance(db, read_only.UnlockedConnection):
@@ -185,13 +189,14 @@ def _open_snapshot(path: Path, unlocked: str | None) -> Database:
         if version == schema.VERSION:
             return db
         with contextlib.closing(db):
-            return _migrated_copy(db, version, path)
+            copy = _migrated_copy(db, version, path)
+        copy.stamp = stamp
+        return copy
 
 
-def _migrated_copy(db: Database, version: int, path: Path) -> Database:
-    """Leave an older store as it is, since an older linkspider may still be auditing into it."""
-    # With no name, SQLite makes a private temporary file, which goes when it is closed.
-    with _closed_on_error(sqlite3.connect("", isolation_level=None)) as copy:
+def _migrated_copy(db: Database, version: int, path: Path) -> migrated_copies.Copy:
+    copy = migrated_copies.new(path)
+    with _closed_on_error(copy):
         try:
             db.backup(copy)
             _migrate(copy, version)

@@ -1,4 +1,4 @@
-"""The store's tables, as the migrations that make them. No other code knows an earlier format.
+"""The store's tables, as the migrations that make them.
 
 A released migration is never edited: a change is a new entry at the end of MIGRATIONS.
 """

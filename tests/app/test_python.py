@@ -185,3 +185,9 @@ def test_the_manuals_plugin_installs_and_works(serve, audit, redis):
         failed.code,
         f"the plugin house failed on {site.url}/a.json (JSONDecodeError" in failed.out,
     ) == (3, True)
+
+
+def test_child_that_prints_as_it_starts_still_answers(serve, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('hello', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert linkspider.check(serve({"/": ""}).url, db=tmp_path / "a.db").exit_code == 0

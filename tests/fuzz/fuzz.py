@@ -7,7 +7,7 @@ import contextlib
 import sys
 
 import atheris
-import orjson
+import msgspec
 
 with atheris.instrument_imports(include=["linkspider"]):
     from linkspider.core import traps, urls
@@ -29,7 +29,7 @@ def check(kind, status, headers, body):
         fingerprint=True,
     )
     result = to_result(request, status, headers, body, None)
-    orjson.dumps(result, default=tuple)
+    msgspec.json.encode(result, enc_hook=tuple)
     Robots.from_result(result, "linkspider").objection(request.url)
     for link in result.document.links if result.document else ():
         if urls.is_web(link.url):

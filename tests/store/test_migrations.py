@@ -60,3 +60,16 @@ def test_killed_run_is_told_from_one_that_ended(read, state, detail, is_conclude
 def test_links_are_counted(read, is_pruned):
     counts = read("pruned = ?", is_pruned).counts
     assert counts["broken_links"] == counts["broken"] + counts["missing_fragments"] > 0
+
+
+def test_copy_serves_the_next_reader_until_the_store_changes(read, tmp_path):
+    read("detail = 'first'")
+    with snapshot(path := tmp_path / "old.db") as (one, _):
+        pass
+    with snapshot(path) as (again, _), snapshot(path) as (beside, _):
+        assert again is one
+        assert beside is not one
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("UPDATE runs SET detail = ?", ("second" * 1000,))
+    with snapshot(path) as (_, runs):
+        assert runs[0].detail.startswith("second")

@@ -16,7 +16,7 @@ from linkspider.runtime import private_files
 from linkspider.store.database import StoreHeld
 
 TOKEN_VARIABLE = "LINKSPIDER_TOKEN"
-_STATUSES = {StoreHeld: 409, UsageError: 422, job_queue.Full: 429}
+_STATUSES: dict[type, int] = {StoreHeld: 409, UsageError: 422, job_queue.Full: 429}
 
 
 class Launcher:
@@ -48,7 +48,8 @@ class Launcher:
             raise HTTPException(503, f"the audit failed to start; see {log}")
         if outcome.run is None:
             under_way = {"Location": f"/api/runs/{outcome.held_by}"} if outcome.held_by else None
-            status = _STATUSES.get(outcome.refusal or LinkspiderError, 503)
+            kinds = (outcome.refusal or LinkspiderError).__mro__
+            status = next((_STATUSES[kind] for kind in kinds if kind in _STATUSES), 503)
             raise HTTPException(status, outcome.messages[0], under_way)
         return outcome.run.name
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from cachetools import LRUCache
 
-from linkspider.core.failures import RETRIED, Trouble
+from linkspider.core.failures import STRAINS, Trouble
 from linkspider.core.run_state import Streak
 from linkspider.core.symptoms import Symptom
 
@@ -66,7 +66,7 @@ class OutageWatch:
 
     def trust(self, symptom: Symptom) -> None:
         """Learn that the site was well while its URLs showed this symptom."""
-        self.is_known_up = symptom.kind in RETRIED
+        self.is_known_up = symptom.kind in STRAINS
         most = _MOST_FAILURES_TO_SUSPECT if self.is_known_up else _MOST_URLS_TO_SUSPECT
         key = symptom.key()
         self._thresholds[key] = min(self._thresholds.get(key, _URLS_TO_SUSPECT) * 2, most)
@@ -90,6 +90,6 @@ class OutageWatch:
         return removed
 
     def end_of(self, symptom: Symptom) -> None:
-        if symptom.kind in RETRIED:
+        if symptom.kind in STRAINS:
             self.is_known_up = False
             self._thresholds.pop(symptom.key(), None)

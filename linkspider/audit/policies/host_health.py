@@ -116,7 +116,7 @@ class HostHealth(RequestPolicy):
         else:
             # A retry has its own backoff, and one bad page says little about its host.
             if job.attempts == 1 and not (watch and watch.is_held):
-                is_limited = failures.of(result).trouble is Trouble.RATE_LIMITED
+                is_limited = failures.of_status(result.status).trouble is Trouble.RATE_LIMITED
                 is_up = watch and watch.is_known_up and not is_limited
                 cap = backoff.SHORT_COOLDOWN_CAP if is_up else backoff.COOLDOWN_CAP
                 pause = max(pause, failed.cool(job.started, self.context.clock.monotonic(), cap))

@@ -34,7 +34,7 @@ from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import symptoms
-from linkspider.core.failures import RETRIED, Trouble
+from linkspider.core.failures import STRAINS, Trouble
 from linkspider.core.records import Fault, ReadMode
 from linkspider.core.run_state import Streak
 from linkspider.core.symptoms import Symptom
@@ -68,7 +68,7 @@ class Outages(RequestPolicy):
             return None
         symptom = symptoms.of(answer.result)
         if symptom and job.started < watch.recovered_at:
-            if symptom.kind in RETRIED:
+            if symptom.kind in STRAINS:
                 return Accept(answer._replace(during_outage=True))
             if symptom.is_like(watch.recovered_from) and job.is_link:
                 return Retry()
@@ -109,7 +109,7 @@ class Outages(RequestPolicy):
     ) -> Streak | None:
         """Count the answer, and return the streak if it has joined one."""
         streak, result = self.saved.streaks.get(job.host), answer.result
-        if not job.is_link and not (symptom and symptom.kind in RETRIED):
+        if not job.is_link and not (symptom and symptom.kind in STRAINS):
             if streak and symptom and symptom.kind is Trouble.MISSING:
                 streak.was_contradicted = True
             return None
@@ -146,7 +146,7 @@ class Outages(RequestPolicy):
 
     def _is_surprising(self, job: Job, answer: Answer, symptom: Symptom) -> bool:
         """Return whether the answer differs so much from earlier ones that it needs proof."""
-        if symptom.kind in RETRIED or job.url_id is None:
+        if symptom.kind in STRAINS or job.url_id is None:
             return answer.result.fault is Fault.UNREACHABLE
         if self.saved.is_recheck:  # It is run because these answers should have changed.
             return False
@@ -171,7 +171,7 @@ class Outages(RequestPolicy):
 
     def _keep_for_check(self, host: str, streak: Streak, is_doubted: bool) -> None:
         """Keep a streak that has ended for a later check, if it needs one."""
-        has_own_proof = streak.symptom.kind in (*RETRIED, Trouble.MISSING)
+        has_own_proof = streak.symptom.kind in (*STRAINS, Trouble.MISSING)
         if (is_doubted and len(streak.urls) > 1) or (streak.is_surprising and not has_own_proof):
             doubted = self.saved.doubted_streaks.setdefault(host, [])
             if len(doubted) < _SURPRISES or len(streak.urls) >= FEW_URLS:
@@ -215,7 +215,7 @@ class Outages(RequestPolicy):
         if not health.is_well:
             yield health.stop(self.options)
             return
-        was_unreachable = streak and streak.is_surprising and streak.symptom.kind in RETRIED
+        was_unreachable = streak and streak.is_surprising and streak.symptom.kind in STRAINS
         if health.trouble or (was_unreachable and may_recover):
             watch.count_recovery(health.trouble, self.context.clock.monotonic())
             yield _take_back(self._remove_streaks(host), watch)
@@ -241,7 +241,7 @@ class Outages(RequestPolicy):
             doubted.append(self.saved.streaks.pop(host))
         for streak in [streak for streak in reversed(suspects) if streak in doubted]:
             url, has_changed = next(reversed(streak.urls)), False
-            is_sampled = streak.symptom.kind not in RETRIED and (
+            is_sampled = streak.symptom.kind not in STRAINS and (
                 streak.symptom.kind is not Trouble.MISSING or streak.is_surprising
             )
             if is_sampled and watch.times_taken_back[url] < _TIMES_TO_TAKE_BACK:
@@ -282,7 +282,7 @@ def _is_doubtful_at_the_end(streak: Streak) -> bool:
     kind, is_long = streak.symptom.kind, len(streak.urls) >= FEW_URLS
     if kind is Trouble.MISSING:
         return is_long and streak.is_surprising
-    return streak.is_surprising or (is_long and kind in RETRIED)
+    return streak.is_surprising or (is_long and kind in STRAINS)
 
 
 def _may_hide_trouble(streak: Streak) -> bool:

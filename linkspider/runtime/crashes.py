@@ -10,7 +10,7 @@ def users_code(error: BaseException) -> str | None:
     caller = ""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         module = str(frame.f_globals.get("__name__"))
-        is_called_back = caller.startswith(("scrapy.", "linkspider.crawl.callbacks"))
+        is_called_back = caller.startswith(("scrapy.", "linkspider.crawl.extending.callbacks"))
         if is_called_back and module.partition(".")[0] not in _FRAMEWORKS:
             return f"{module}.{frame.f_code.co_qualname}"
         caller = module
