@@ -7,8 +7,7 @@ from linkspider.audit.context import Clock
 from linkspider.audit.decisions import Stop
 from linkspider.core.run_state import Stall
 from linkspider.core.verdicts import Verdict
-from linkspider.core.wording import count
-from linkspider.findings import analysis, final_verdicts, notes, replaced_pages
+from linkspider.findings import analysis, coverage, final_verdicts, history, notes
 from linkspider.findings.history import Baseline
 from linkspider.findings.rules.base import Crawl
 from linkspider.options import Options
@@ -21,7 +20,6 @@ from linkspider.store.views import RunView
 # A cancelled run may take this long over its findings and reports, which is enough for most.
 _GRACE_SECONDS = 3.0
 _POLL_SECONDS = 0.1
-_PAGES_TO_COMPARE = 20  # A smaller site may well halve.
 
 
 class Cancelled(Exception):
@@ -53,11 +51,15 @@ def conclude(crawl: Crawl, stop: Stop | None, baseline: Baseline | None) -> None
     run.counts = totals.of_urls(db, run.id)
     is_out_of_pages = options.max_pages is not None and run.counts["pages"] >= options.max_pages
     run.limits_hit = totals.limits_hit(db, run.id, options.max_depth, is_out_of_pages)
-    replaced = replaced_pages.find(crawl)
-    notes.add(crawl, replaced)
-    stop = stop or _shortfall(run, options) or _drop(crawl, len(replaced))
+    account = coverage.weigh(crawl)
+    notes.add(crawl, account.replaced)
+    stop = stop or _shortfall(run, options)
+    if stop is None and (too_little := coverage.shortfall(crawl, account, baseline)):
+        stop = Stop(*too_little)
     mark_ended(run, stop, options, crawl.now)
-    analysis.analyse(crawl, baseline, [page_id for page_id, _ in replaced])
+    has_gaps = account.stand_ins or run.limits_hit or run.saved.noted("sitemap_failed")
+    is_whole = not (has_gaps or run.saved.is_recheck or run.saved.noted("script_shell"))
+    analysis.analyse(crawl, baseline, history.Reach(sorted(account.stand_ins), is_whole))
     if options.recheck is not None and not stop:
         mark_ended(run, recheck.shortfall(store, options.recheck), options, crawl.now)
         recheck.note_the_rest(store, options.recheck)
@@ -121,22 +123,3 @@ def _shortfall(run: Run, options: Options) -> Stop | None:
     if run.saved.seed_behind_sign_in:
         return Stop("seed_failed", run.saved.seed_behind_sign_in)
     return None
-
-
-def _drop(crawl: Crawl, replaced: int) -> Stop | None:
-    """Return the stop for a run that followed far fewer pages than the last complete one."""
-    run, most = crawl.store.run, crawl.options.max_drop
-    is_measured = most is not None and not (run.saved.files_digest or run.saved.is_recheck)
-    last = crawl.store.last_complete_run() if is_measured else None
-    if most is None or last is None:
-        return None
-    before, now = last.counts["pages"], run.counts["pages"] - replaced
-    if before < _PAGES_TO_COMPARE or now >= before or 100 * (before - now) < most * before:
-        return None
-    besides = f" besides {replaced:,} that have turned into one page" if replaced else ""
-    detail = (
-        f"it followed {count(now, 'page')}{besides}, and the last complete run followed"
-        f" {before:,}. If the site has really shrunk, run once with max_drop=none"
-        " (--max-drop none)."
-    )
-    return Stop("coverage_dropped", detail)

@@ -103,6 +103,7 @@ class RunState(msgspec.Struct, omit_defaults=True):
     seed_failure: str | None = None
     seed_behind_sign_in: str | None = None
     sitemap_seed: bool = False
+    accepted_seed: str | None = None  # what is odd about a seed that the user has let pass
     private_seeds: bool | None = None
 
     # What the policies learned.
@@ -125,6 +126,7 @@ class RunState(msgspec.Struct, omit_defaults=True):
     has_past: bool = False
     unchecked_broken: int = 0  # links of the last whole audit, neither found again nor fixed
     notified_broken: int | None = None
+    notified_warnings: int = 0
 
     @property
     def is_seeding(self) -> bool:

@@ -126,6 +126,11 @@ def folder(url: str) -> str:
     return f"{parent}/{last}/" if last and "." not in last else f"{parent}/"
 
 
+def parent(url: str) -> str:
+    """Return the URL of the folder that holds this one, be it a page or a folder."""
+    return f"{origin(url)}{path(url).removesuffix('/').rpartition('/')[0]}/"
+
+
 def without_www(authority: str) -> str:
     return authority.removeprefix("www.")
 

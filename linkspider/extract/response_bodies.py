@@ -12,7 +12,7 @@ from linkspider.core.records import (
     RequestKind,
     Truncation,
 )
-from linkspider.extract import bodies, dead_pages, decoding, outline, page_fingerprint, sniffing
+from linkspider.extract import bodies, decoding, outline, page_fingerprint, page_kinds, sniffing
 from linkspider.extract.headers import Headers
 from linkspider.extract.html_stream import has_password_field
 from linkspider.extract.sniffing import Syntax
@@ -55,8 +55,13 @@ def _add_document(
     if document.format is Format.HTML:
         result.asks_to_sign_in = _asks_to_sign_in(request, text)
         is_web = request.url.startswith(urls.WEB)
-        if is_web and (request.read is not ReadMode.LINKS or urls.has_route(request.url)):
-            document.traits.dead = dead_pages.diagnose(request.url, text)
+        if is_web:
+            # Only a page's own links are listed, so an external page is always looked into.
+            is_listed = request.read is ReadMode.LINKS and not urls.has_route(request.url)
+            diagnosis = page_kinds.diagnose(
+                request.url, text, document.links if is_listed else None
+            )
+            document.traits.dead, document.traits.is_sparse = diagnosis
         if is_web and request.read is not ReadMode.START:
             result.outline = outline.compute(request.url, text, document)
             document.traits.title, document.traits.hrefs = result.outline[1:3]

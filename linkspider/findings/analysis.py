@@ -19,11 +19,8 @@ from linkspider.store.sources import Sources
 from linkspider.store.views import RunView
 
 
-def analyse(crawl: Crawl, baseline: Baseline | None, replaced: list[int]) -> None:
-    """Write the findings with their sources, say which are new and fixed, and count them.
-
-    The pages in `replaced` prove no fix.
-    """
+def analyse(crawl: Crawl, baseline: Baseline | None, reach: history.Reach) -> None:
+    """Write the findings with their sources, say which are new and fixed, and count them."""
     store, run = crawl.store, crawl.store.run
     findings = Findings(store.db, run.id)
     findings.clear()
@@ -42,7 +39,7 @@ def analyse(crawl: Crawl, baseline: Baseline | None, replaced: list[int]) -> Non
         suggestions.suggest_renames(findings, RunView(store.db, run), renames)
     # A run that judges a change sees too little to tell the history anything.
     if not crawl.options.since:
-        history.compare(store, baseline, replaced)
+        history.compare(store, baseline, reach, crawl.options)
         run.saved.has_past = baseline is not None or runs.has_earlier(store.db, run)
     if crawl.local:
         local_notes.add(crawl, crawl.local)

@@ -13,11 +13,12 @@ from linkspider.core import fragments
 from linkspider.core.identifiers import MASK
 from linkspider.findings import rules, script_shells
 from linkspider.findings.rules.base import HeldAs
+from linkspider.options import Options
 from linkspider.options.definition import CREDENTIALS
 from linkspider.platforms.dead_pages import PARKED, SOFT_404
 from linkspider.store import runs
 from linkspider.store.contents import Targets
-from linkspider.store.history import History, Holder, Known
+from linkspider.store.history import FAILED_RUN, NOTIFIED_RUN, History, Holder, Known, Unseen
 from linkspider.store.run_store import RunStore
 
 
@@ -26,19 +27,34 @@ class Baseline(NamedTuple):
 
     options: dict[str, Any]
     findings: list[Known]
+    pages: int  # that its run followed, or 0 if that was incomplete
 
 
-def compare(store: RunStore, baseline: Baseline | None, replaced: list[int]) -> None:
+class Reach(NamedTuple):
+    """What a run's pages can prove."""
+
+    stand_ins: list[int]  # These pages were not content, and prove no fix.
+    is_whole: bool  # No page went unread, so one that the run did not meet has left the site.
+
+
+def compare(store: RunStore, baseline: Baseline | None, reach: Reach, options: Options) -> None:
     """Update the store's history, and then judge the run by the baseline if there is one."""
-    _update(store, History(store.db, store.run), runs.options_by_id(store.db), replaced)
+    history = History(store.db, store.run)
+    _update(store, history, runs.options_by_id(store.db), reach)
+    # Whatever a site's first audit finds has been seen by whoever set it up.
+    is_first = not runs.has_earlier(store.db, store.run)
+    if is_first or ("new" in options.fail_on and store.run.state == "complete"):
+        history.tell(FAILED_RUN)
+    if is_first or options.notify:
+        history.tell(NOTIFIED_RUN)
     if baseline is not None:
         history = History(store.db, store.run)
         history.replace_with(baseline.findings, rules.reasons_held_as(HeldAs.FRAGMENT))
-        _update(store, history, {0: baseline.options}, replaced)
+        _update(store, history, {0: baseline.options}, reach)
 
 
 def _update(
-    store: RunStore, history: History, options: Mapping[int, dict[str, Any]], replaced: list[int]
+    store: RunStore, history: History, options: Mapping[int, dict[str, Any]], reach: Reach
 ) -> None:
     """`options` are those of each run that may have found something, by its id."""
     run, fragment_reasons = store.run, rules.reasons_held_as(HeldAs.FRAGMENT)
@@ -48,7 +64,9 @@ def _update(
     saw_more = [id for id, then in options.items() if _could_see_more(then, run.options)]
     shells = [] if run.options["render"] else [id for id, _ in script_shells.find(store)]
     history.release_missing_pages()
-    for content_id, holders in history.holders_in_doubt(saw_more, SOFT_404, shells + replaced):
+    for content_id, holders in history.holders_in_doubt(
+        saw_more, SOFT_404, shells + reach.stand_ins
+    ):
         targets = store.contents.targets(content_id)
         history.release(holder for holder in holders if not _still_holds(holder, targets))
     ours = _url_options(run.options)
@@ -62,7 +80,15 @@ def _update(
             # Under other options, the same link may merely go by another URL.
             then = options.get(finding.last_run, run.options)
             history.mark_fixed(finding.id, is_listed=_url_options(then) == ours)
+        elif _has_left_the_site(finding, reach, store) and finding.last_run not in saw_more:
+            history.mark_fixed(finding.id, is_listed=False)  # If it comes back, it is new.
     history.close_fixed()
+
+
+def _has_left_the_site(finding: Unseen, reach: Reach, store: RunStore) -> bool:
+    """Return whether a crawl like the one that found it met none of the pages that held it."""
+    is_unlinked = finding.is_held and not finding.is_holder_met and finding.is_same_crawl
+    return is_unlinked and reach.is_whole and not store.unread.may_hide_pages
 
 
 def _could_see_more(then: dict[str, Any], now: dict[str, Any]) -> bool:

@@ -5,6 +5,7 @@ Arguments beat the environment, which beats the config file, which beats Scrapy'
 
 import os
 from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -127,6 +128,18 @@ def store_named(arguments: Mapping[str, object]) -> Path | None:
     if "db" in chosen:
         return for_site(_parse(chosen["db"]), site or SITE_MARK)
     return None if site is None else store_of(site)
+
+
+def notify_of(arguments: Mapping[str, object]) -> tuple[str, tuple[str, ...]]:
+    """Return the site's name and its `notify` URLs, whatever is wrong with its other options."""
+    for names in (("notify", "site", "config", "seed"), ("notify", "site", "config")):
+        with suppress(UsageError):
+            _, _, site, chosen = _gather({n: arguments[n] for n in names if n in arguments}, ())
+            return site or "linkspider", _parse(chosen["notify"]) if "notify" in chosen else ()
+    # The config file itself is at fault.
+    typed = _from_arguments({"notify": arguments["notify"]} if "notify" in arguments else {})
+    found = [given for given in (*_from_environment(), *typed) if given.name == "notify"]
+    return "linkspider", _parse(found[-1]) if found else ()
 
 
 def home() -> Path:

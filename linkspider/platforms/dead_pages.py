@@ -1,12 +1,16 @@
-"""The pages with which other people's hosts answer 200 for something that is gone."""
+"""The words and marks of pages that answer 200 and are not content. extract/page_kinds.py asks."""
 
 import re
 
+# These are the kinds of page. The first two are dead, and are reasons of findings too.
 PARKED, SOFT_404 = "parked", "soft_404"
+OUTAGE, CHALLENGE, SIGN_IN, SHELL = "outage", "challenge", "sign_in", "shell"
 
 _FOR_SALE = "the domain is parked or for sale"
 _SUSPENDED = "the site is suspended or has expired"
 _DEFAULT_PAGE = "the host shows its web server's default page"
+_OUTAGE = "answers 200, but with a server error or a maintenance page"
+_CHALLENGE = "answers 200, but with a challenge page"
 OF_NO_SITE = (_SUSPENDED, _DEFAULT_PAGE)  # The title of such a page has no site's name.
 _NAME = r"(?:(?:this |the )?(?:web ?site|domain(?: name)?)(?: \S+\.\S+)?|\S+\.[a-z]+)"
 _MISSING = (
@@ -17,11 +21,24 @@ _MISSING = (
     r"|(?:doesn'?t|does not) exist|no longer exists|(?:is )?no longer available"
     r"|(?:isn'?t|is not|not) available|has been (?:removed|deleted))"
     r"|(?:we )?(?:can'?t|cannot|could not|couldn'?t) find (?:the|this|that) page.{0,30}"
-    r"|not found|seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)"
-    r"|página n(?:o|ão) encontrada|pagina (?:non trovata|niet gevonden)|страница не найдена"
+    r"|not found|(?:(?:seite|datei) (?:wurde )?)?nicht gefunden|page (?:introuvable|non trouvée)"
+    r"|(?:página|arquivo|archivo) n(?:o|ão) encontrad[ao]|pagina (?:non trovata|niet gevonden)"
+    r"|страница не найдена"
     r"|ページが見つかりません(?:でした)?|页面(?:未找到|不存在)"
 )
-_CODE = r"(?:(?:http )?error |fehler |erreur )?404(?: error| page)?"
+_CODE = r"(?:(?:http )?error |fehler |erreur |erro |errore )?404(?: error| page)?"
+_SERVER_ERROR = (
+    r"(?:(?:(?:http )?error|fehler|erreur|erro|errore) )?50[0-4](?: error)?"
+    r"|(?:50[0-4] )?(?:(?:internal )?server error|bad gateway|gateway time-?out"
+    r"|service (?:is )?(?:temporarily )?unavailable)"
+    r"|(?:database|application) error|error establishing a database connection"
+)
+_MAINTENANCE = (
+    r"(?:(?:this |the |our )?(?:web ?)?site (?:is )?|we(?:'re| are) )?(?:currently |temporarily )?"
+    r"(?:(?:down|closed|offline) for|under(?:going)?|in) (?:scheduled )?maintenance"
+    r"|maintenance mode|we(?:'ll| will) be (?:right )?back(?: soon| shortly)?"
+    r"|wartungsmodus|site en maintenance|sitio en mantenimiento|メンテナンス中|系统维护中"
+)
 
 # Each pattern must match a whole heading, or a whole title less the site's name. So an article
 # that merely uses the words matches none.
@@ -62,8 +79,57 @@ HEADINGS = [
             SOFT_404,
             "the video has been removed",
         ),
+        (rf"{_SERVER_ERROR}|{_MAINTENANCE}", OUTAGE, _OUTAGE),
     )
 ]
+# These count anywhere in the text, but only on a page with few words and few links.
+PHRASES = [
+    (re.compile(pattern), kind, detail)
+    for pattern, kind, detail in (
+        (
+            r"domain(?: name)? (?:\S+ )?(?:is|may be) (?:available )?for sale"
+            r"|interested in (?:buying )?this domain|buy this domain"
+            r"|domain (?:\S+ )?(?:is|has been) (?:parked|registered (?:at|with|by|for))",
+            PARKED,
+            _FOR_SALE,
+        ),
+        (
+            r"(?:account|web ?site|domain|service) has been suspended|this domain has expired",
+            PARKED,
+            _SUSPENDED,
+        ),
+        (
+            r"if you(?: can|'re| are)? see(?:ing)? this (?:page|site)\b.{0,80}(?:server|host)"
+            r"|default (?:index|welcome|web|landing|placeholder) ?page|standard-?(?:index-?)?seite"
+            r"|page (?:d'accueil )?par défaut|página (?:padrão|por defecto|predeterminada)"
+            r"|(?:isn't|is not|not) (?:yet )?(?:set up|configured) yet|future home of"
+            r"|(?:replace|overwrite) this (?:page|file) (?:by|with|before)",
+            PARKED,
+            _DEFAULT_PAGE,
+        ),
+        (
+            r"(?:request|access|you) (?:was|has been|have been) (?:blocked|rejected|denied)"
+            r"|网站防火墙",
+            CHALLENGE,
+            _CHALLENGE,
+        ),
+        (
+            rf"{_MAINTENANCE}|something went wrong|an (?:unexpected )?error (?:has )?occurred"
+            r"|(?:temporarily|currently) unavailable|critical error on (?:this|your) website"
+            r"|(?:fatal|parse) error ?:.{0,400} on line \d",
+            OUTAGE,
+            _OUTAGE,
+        ),
+    )
+]
+# These count only beside a way to pass the test, which is a script or a form.
+ASKS_FOR_PROOF = re.compile(
+    r"not a (?:ro)?bot\b|are you (?:a )?(?:robot|human)|you(?:'re| are) (?:a )?human"
+    r"|checking (?:if the site|your browser)|request is being verified|unusual traffic"
+    r"|enable javascript and cookies|安全验证|人机验证"
+)
+CAPTCHA = re.compile(r"captcha|turnstile", re.IGNORECASE)
+CHALLENGE_PAGE = CHALLENGE, _CHALLENGE
 # A parking service's page may have no words, only its script, its frame or a refresh.
 CODE_MARKS = [
     (re.compile(pattern), PARKED, detail)

@@ -30,6 +30,9 @@ def read(path: Path) -> Baseline:
             for finding in report["findings"]
             if finding["sources"] or finding["verdict"] == "warning"  # not a failed seed
         ]
-        return Baseline(dict(report.get("run", {}).get("options", {})), findings)
+        run = report.get("run", {})
+        is_whole = run.get("state") == "complete" and not run.get("recheck")
+        pages = int(run.get("counts", {}).get("pages", 0)) if is_whole else 0
+        return Baseline(dict(run.get("options", {})), findings, pages)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise UsageError(f"baseline: {path} is not a .json report of linkspider's") from None

@@ -12,6 +12,8 @@ from linkspider.reports.terminal import plain
 from linkspider.store.views import RunView
 
 SHOWN = 8
+# The other warnings are tidying.
+_NEWS = ("soft_404", "certificate_expiring", "missing_page", "malformed_link")
 # In a chat, these would mention people or make links of their own.
 _MARKUP = re.compile(r"[@<>`*\[\]]")
 
@@ -40,6 +42,18 @@ def compose(view: RunView) -> tuple[str, str] | None:
                 page = _escaped(f"  on {source['page']}")
                 lines.append(f"{page} and {others:,} more" if others > 0 else page)
         lines += _rest(broke)
+    news = sum(
+        number
+        for verdict, reason, _, is_new, number in view.tally()
+        if verdict == Verdict.WARNING and is_new and reason in _NEWS
+    )
+    if news and news != run.saved.notified_warnings:
+        parts.append(count(news, "new warning"))
+        lines.append("Warnings:")
+        for finding in view.new_warnings(_NEWS, SHOWN):
+            lines.append(_escaped(f"- {finding.record['url']} ({finding.record['detail']})"))
+        lines += _rest(news)
+    run.saved.notified_warnings = news
     if fixed:
         parts.append(f"{fixed:,} fixed")
         lines.append("Fixed:")
@@ -54,6 +68,11 @@ def compose(view: RunView) -> tuple[str, str] | None:
     still_broken = f"; {known:,} still broken from before" if known else ""
     lines.append(f"Run {run.name}{still_broken}.")
     return f"{run.site}: {', '.join(parts)}", "\n".join(lines)
+
+
+def of_refusal(site: str, cause: str) -> tuple[str, str]:
+    """Return the title and body for an audit that could not start."""
+    return f"{site}: the audit could not start", _escaped(cause, 400)
 
 
 def _rest(total: int) -> list[str]:

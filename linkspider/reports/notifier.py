@@ -2,14 +2,17 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
 from linkspider.core.errors import LinkspiderError, UsageError, needs_extra
 from linkspider.core.wording import count
+from linkspider.options import loading
 from linkspider.reports import digest
+from linkspider.reports.notice import of_refusal
 from linkspider.store import database, outbox
 from linkspider.store.database import Database
 from linkspider.store.outbox import Notice
@@ -33,6 +36,18 @@ class Notifier:
         for notice in notices:
             outbox.update(db, notice, [target.key for target in self._targets])
         return errors
+
+
+def report_refusal(arguments: Mapping[str, object], error: LinkspiderError) -> None:
+    """Say that a job could not start, as nobody may see its exit code. It has no outbox yet."""
+    if sys.stderr is not None and sys.stderr.isatty():
+        return  # Whoever typed it is reading the error.
+    # If that much cannot be read or sent, the error itself is all that is left.
+    with suppress(LinkspiderError):
+        site, urls = loading.notify_of(arguments)
+        title, body = of_refusal(site, str(error))
+        for number, url in enumerate(urls, 1):
+            _Target(number, url).deliver([Notice(0, title, body, [])])
 
 
 def deliver_digest(urls: Sequence[str], stores: Sequence[Path]) -> list[str]:

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.spiders import Rule
 
 from linkspider.audit.audit import Audit
-from linkspider.core.errors import UsageError
+from linkspider.core.errors import LinkspiderError, UsageError
 from linkspider.crawl import addon, audit_signals, logs
 from linkspider.crawl.driver import Driver
 from linkspider.crawl.extending import rules, users_settings
@@ -20,6 +20,7 @@ from linkspider.crawl.scrapy_api import MarkingCrawlSpider
 from linkspider.options import load
 from linkspider.options.definition import SPECS
 from linkspider.options.loading import Given
+from linkspider.reports import notifier
 
 
 class LinksSpider(addon.UsesAddon, MarkingCrawlSpider):
@@ -49,7 +50,11 @@ class LinksSpider(addon.UsesAddon, MarkingCrawlSpider):
         spider = super().from_crawler(crawler, *args, **arguments)
         if not spider.uses_addon:
             return spider
-        audit = audit or spider._open_audit()
+        try:
+            audit = audit or spider._open_audit()
+        except LinkspiderError as error:
+            notifier.report_refusal(spider._option_arguments, error)
+            raise
         spider.linkspider_driver = Driver(spider, audit)
         logs.label(crawler.settings, f"run {audit.run.name}")
         # The engine must never hold back a request that the rate limiter has released.

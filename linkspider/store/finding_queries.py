@@ -94,14 +94,17 @@ class Evidence(RunTable):
             "r.verdict = 'ok' AND (r.status BETWEEN 301 AND 308 OR r.fingerprint IS NOT NULL)"
         )
 
-    def dead_external_pages_and_routes(self) -> Iterator[tuple[Row, tuple[str, str]]]:
-        """Yield each working URL that ends at a dead external page or route, with why it is."""
+    def not_content(self) -> Iterator[tuple[Row, tuple[str, str]]]:
+        """Yield each working URL that ends at a page which is not content, with its kind."""
         for row in self._rows(
-            """r.verdict = 'ok' AND (NOT f.internal OR instr(url, '#'))
+            """r.verdict = 'ok'
                AND (SELECT traits FROM contents c WHERE c.id = f.content_id) LIKE '%"dead"%'"""
         ):
             if dead := Contents(self._db).traits(row.final_content_id or 0).dead:
                 yield row, dead
+
+    def was_followed(self, url_id: int) -> bool:
+        return self._exists("results", "url_id = ? AND followed IS NOT NULL", url_id)
 
     def images_that_are_pages(self) -> Iterator[Row]:
         return self._rows(

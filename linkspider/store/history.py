@@ -20,6 +20,8 @@ _BROKEN_OFF = tuple(map(str, BROKEN_OFF))
 _FOUND = "SELECT key FROM findings WHERE run_id = :run"
 # A failed seed is reported as the run's failure, so its recovery does not count as a fix.
 _TRACKED = "run_id = :run AND NOT ignored AND (source_count OR verdict = 'warning')"
+# These columns name the run that reported a finding: by its exit code, and in a notice.
+FAILED_RUN, NOTIFIED_RUN = "failed_run", "notified_run"
 
 
 class Known(NamedTuple):
@@ -51,6 +53,7 @@ class Unseen(NamedTuple):
     url: str
     reason: str
     is_held: bool  # Some page is still known to hold it.
+    is_holder_met: bool  # This run came upon one of those pages.
     is_same_crawl: bool  # This run has the options of the one that last found it.
     is_working: bool
     depth: int
@@ -105,6 +108,12 @@ class History:
         gone = f"FROM {{history}} WHERE first_run = :run AND key NOT IN ({_FOUND})"
         self._execute(f"DELETE FROM {{holders}} WHERE history_id IN (SELECT id {gone})")
         self._execute(f"DELETE {gone}")
+        # A dead link is one problem, whatever its status, so its period takes the new key.
+        self._execute(
+            f"""UPDATE OR IGNORE {{history}} AS h SET key = f.key, reason = f.reason FROM findings f
+                WHERE f.run_id = :run AND f.url = h.url AND f.verdict = 'broken' AND f.source_count
+                  AND closed_run IS NULL AND h.verdict = 'broken' AND h.key NOT IN ({_FOUND})"""
+        )
         self._execute(
             f"""INSERT INTO {{history}} (key, url, url_id, verdict, reason, first_seen, first_run,
                                          last_run)
@@ -136,6 +145,16 @@ class History:
             """INSERT OR IGNORE INTO {holders} SELECT h.id, page_id
                FROM findings f CROSS JOIN {history} h ON h.key = f.key AND closed_run IS NULL
                CROSS JOIN found_sources USING (number) WHERE run_id = :run"""
+        )
+
+    def tell(self, column: str) -> None:
+        """Make new whatever no run has yet reported in this way, as this one will."""
+        untold = f"""closed_run IS NULL AND key IN ({_FOUND} AND NOT ignored)
+                     AND ({column} = :run OR {column} < max(first_run, coalesce(broke_run, 0)))"""
+        self._execute(f"UPDATE {{history}} SET {column} = :run WHERE {untold}")
+        self._execute(
+            f"""UPDATE findings SET change = 'new' WHERE run_id = :run AND key IN (
+                    SELECT key FROM {{history}} WHERE closed_run IS NULL AND {column} = :run)"""
         )
 
     def release_missing_pages(self) -> None:
@@ -198,6 +217,9 @@ class History:
         rows = self._execute(
             f"""SELECT h.id, last_run, h.url, h.reason,
                        EXISTS (SELECT 1 FROM {{holders}} WHERE history_id = h.id),
+                       EXISTS (SELECT 1 FROM {{holders}} CROSS JOIN results p
+                                 ON p.run_id = :run AND p.url_id = page_id
+                               WHERE history_id = h.id),
                        (SELECT crawl_key = :crawl FROM runs WHERE id = last_run),
                        r.verdict = 'ok'
                            AND NOT EXISTS (SELECT 1 FROM contents

@@ -14,6 +14,11 @@ class Origin(NamedTuple):
     error_fingerprint: str | None  # of its answer for a made-up path, if that is a page
     error_location: str | None  # where it redirects a made-up path
 
+    @property
+    def is_folder(self) -> bool:
+        """Whether this is a folder's URL, which answers a made-up path in its own way."""
+        return self.name.endswith("/")
+
 
 class Origins(RunTable):
     """Holds a row for each internal origin."""

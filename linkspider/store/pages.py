@@ -35,6 +35,15 @@ class Canonical(NamedTuple):
     original_traits: Traits
 
 
+class TitledPage(NamedTuple):
+    """A page, with the checksum of its title."""
+
+    id: int
+    url: str
+    title: int
+    fingerprint: str | None
+
+
 class ChangedPage(NamedTuple):
     """A page whose content is not that of an earlier run."""
 
@@ -101,6 +110,28 @@ class Pages(RunTable):
             [(self._run, url_id) for url_id in unread],
         )
         return [id for id, reason, _ in rows if reason == "generated"] + unread
+
+    def followed_urls(self) -> Iterator[str]:
+        rows = self._db.execute(
+            """SELECT url FROM results JOIN urls ON id = url_id
+               WHERE run_id = ? AND followed IS NOT NULL AND content_type = 'text/html'""",
+            (self._run,),
+        )
+        return (url for (url,) in rows)
+
+    def titles_under(self, folder: str) -> Iterator[TitledPage]:
+        rows = self._db.execute(
+            """SELECT u.id, url, coalesce(json_extract(traits, '$.title'), 0), fingerprint
+               FROM urls u CROSS JOIN results ON run_id = ? AND url_id = u.id
+               CROSS JOIN contents c ON c.id = content_id
+               WHERE url > ? AND url < ? AND followed IS NOT NULL ORDER BY url""",
+            (self._run, folder, f"{folder[:-1]}0"),
+        )
+        return map(TitledPage._make, rows)
+
+    def set_fingerprint(self, url_id: int, fingerprint: str) -> None:
+        query = "UPDATE results SET fingerprint = ? WHERE run_id = ? AND url_id = ?"
+        self._db.execute(query, (fingerprint, self._run, url_id))
 
     def changed_since(self, run_id: int) -> Iterator[ChangedPage]:
         """Return the pages that both runs followed and that have changed, in order of look."""

@@ -89,7 +89,7 @@ class Results(RunTable):
                       link_count
                FROM latest JOIN results USING (run_id, url_id)
                LEFT JOIN contents c ON c.id = content_id LEFT JOIN urls l ON l.id = location_id
-               WHERE url_id = ?""",
+               WHERE url_id = ? AND verdict IS NOT NULL""",
             (url_id,),
         ).fetchone()
         return CachedResult(*row) if row else None

@@ -295,6 +295,11 @@ ALTER TABLE results RENAME COLUMN signature TO fingerprint;
 ALTER TABLE results RENAME COLUMN walked TO is_replayed;
 ALTER TABLE origins RENAME COLUMN error_signature TO error_fingerprint;
 
+-- The last run that reported a finding, by fail_on=new and in a notice
+ALTER TABLE history ADD COLUMN failed_run INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE history ADD COLUMN notified_run INTEGER NOT NULL DEFAULT 0;
+UPDATE history SET failed_run = last_run, notified_run = last_run;
+
 -- Each key of a run's state gets the name of its field. A patch leaves out what is null.
 UPDATE runs SET saved = json_patch(
     json_remove(saved, '$.meter', '$.files', '$.seed_wall', '$.turned_away', '$.told'),

@@ -1,6 +1,7 @@
 """Counts what a run did not read or request."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from linkspider.store.database import RunTable
@@ -44,6 +45,25 @@ class Unread(RunTable):
     def unverified_pages(self) -> Group | None:
         """Return the URLs whose links would have been followed, had they been answered."""
         return self._group("verdict = 'unverified' AND followable AND reason != 'needs_build'")
+
+    def unanswered(self) -> Iterator[tuple[str, str, str]]:
+        """Return the URL, reason and detail of each of those, the nearest first."""
+        return self._db.execute(
+            """SELECT url, reason, coalesce(detail, reason) FROM results JOIN urls ON id = url_id
+               WHERE run_id = ? AND verdict = 'unverified' AND followable
+                 AND (location_id IS NULL OR reason = 'auth_required') ORDER BY depth, url""",
+            (self._run,),
+        )
+
+    @cached_property
+    def may_hide_pages(self) -> bool:
+        """Whether any page of the site was forbidden or cut short, or failed without being gone."""
+        return self._exists(
+            "results LEFT JOIN contents ON id = content_id",
+            """followable AND (truncation IS NOT NULL OR reason = 'robots'
+               OR verdict IN ('broken', 'unverified') AND location_id IS NULL
+                  AND coalesce(status, 0) NOT IN (404, 410))""",
+        )
 
     def of_given_up_hosts(self) -> Group | None:
         return self._group("verdict = 'unverified' AND NOT followable AND NOT attempts")

@@ -1,7 +1,7 @@
 """Reads a stored run as the records that reports are made of. Everything streams, sorted."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -79,6 +79,12 @@ class RunView:
         order = "change = 'known', source_count DESC, url, reason LIMIT ?"
         condition = "AND verdict = ? AND reason != 'needs_build'"
         return self.select_findings(condition, order, verdict, limit)
+
+    def new_warnings(self, reasons: Sequence[str], limit: int) -> Iterator[Finding]:
+        condition = """AND verdict = 'warning' AND change = 'new'
+                       AND reason IN (SELECT value FROM json_each(?))"""
+        order = "source_count DESC, url, reason LIMIT ?"
+        return self.select_findings(condition, order, json.dumps(reasons), limit)
 
     def findings_on(self, url: str) -> Iterator[Finding]:
         condition = "AND (url = ? OR url_id = (SELECT id FROM urls WHERE url = ?))"

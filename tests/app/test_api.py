@@ -131,7 +131,7 @@ def test_run_from_cron_is_live_and_can_be_cancelled_and_resumed(serve, audit, da
     other = server.client.post(f"/api/runs/{run['id']}/resume", json={"max_depth": 9})
     assert (other.status_code, "same options" in other.text) == (422, True)
     assert server.client.post(f"/api/runs/{run['id']}/resume").json()["id"] == run["id"]
-    assert (server.ended(run["id"])["state"], site.asked["/"]) == ("complete", 1)
+    assert (server.ended(run["id"])["state"], site.asked["/"]) == ("complete", 2)
     now = metrics(server)
     assert (now["running",], now["last_complete_pages",], now["urls", "ok"]) == (0, 3, 3)
     assert server.client.post(f"/api/runs/{run['id']}/resume").status_code == 409

@@ -22,7 +22,8 @@ def proxy(request, serve, audit):
 def test_killed_run_goes_on_where_it_was(audit, proxy):
     result = audit(PUBLIC, proxy=proxy.url)
     assert ("Resuming run 202612" in result.err, answers_of(result)) == (True, GRAPH.solve())
-    assert f"{PUBLIC}/" not in proxy.asked
+    assert proxy.asked[f"{PUBLIC}/"] == 1  # The seed is read again, and no other page is.
+    assert len(proxy.asked) < len(result.rows) - 1
 
 
 def test_actions_in_its_stored_frontier_are_not_requested(audit, proxy):

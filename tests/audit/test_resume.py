@@ -76,7 +76,7 @@ def test_signal_drops_what_hangs_reports_and_says_how_to_resume(serve, audit, nu
     assert (resumed.code, resumed.run["id"]) == (0, result.run["id"])
     assert resumed.warnings == {"/alone": "orphan"}
     # A dead link that turns into an empty page is believed once the seed is seen to be well.
-    assert site.asked == {"/": 2, "/a": 1, "/gone": 2, "/hang": 2, "/alone": 2}
+    assert site.asked == {"/": 3, "/a": 1, "/gone": 2, "/hang": 2, "/alone": 2}
 
 
 def test_second_signal_stops_at_once_with_the_store_intact(serve, audit):

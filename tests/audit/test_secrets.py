@@ -149,9 +149,10 @@ def test_run_resumes_with_a_new_session_in_every_link(simulate):
 
 
 def test_secret_that_cannot_be_had_again_is_no_false_alarm(simulate):
-    simulate.site.pages = {"/": links("/slow", f"/a?key={KEY}"), "/slow": Fault.TIMEOUT}
+    hub = links("/slow", f"/a?key={KEY}")
+    simulate.site.pages = {"/": links("/hub"), "/hub": hub, "/slow": Fault.TIMEOUT}
     simulate(per_host=1, max_time=1, **SIGNED_IN)
-    simulate.site.pages = {"/": "", "/slow": ""}
+    simulate.site.pages = {"/": links("/hub"), "/hub": "", "/slow": ""}
     assert simulate(**SIGNED_IN).unverified == {"/a?key=***": "auth_required"}
 
 

@@ -45,7 +45,9 @@ TRAPS = {
 def test_trap_ends_by_itself_with_one_warning(serve, audit, name):
     first, page, most = TRAPS[name]
     site = serve({"/": links(first, "/gone")})
-    site.otherwise = lambda r: page(r.target) if r.target.startswith("/t/") else MISSING
+    site.otherwise = lambda r: (
+        page(r.target) if r.target.startswith("/t/") and not r.is_ours else MISSING
+    )
     result = audit(site.url)
     assert list(result.warnings.values()) == ["trap"]
     (detail,) = [f["detail"] for f in result.findings if f["reason"] == "trap"]

@@ -54,10 +54,11 @@ def test_single_page_app(serve, audit, request, on_workers):
     result = audit(
         site.url, render="yes", per_host=1, concurrency=1, header="X-Key: sesame", **cluster
     )
-    assert result.broken == {"/a#none": "missing_fragment"} | dict.fromkeys(
-        ("/api/gone", "/bg.png", "/pixel.png", "/shadow.pdf"), "http_error"
-    )
-    assert (result.warnings, result.sources("/api/gone")) == ({"/no-route": "soft_404"}, ["/a"])
+    assert result.broken == {
+        "/a#none": "missing_fragment",
+        "/no-route": "soft_404",
+    } | dict.fromkeys(("/api/gone", "/bg.png", "/pixel.png", "/shadow.pdf"), "http_error")
+    assert (result.warnings, result.sources("/api/gone")) == ({}, ["/a"])
     assert (set(site.asked.values()), peak(site.log)) == ({1}, 1)
     assert {(r.method, r.headers["x-key"]) for r in site.log} == {("GET", "sesame")}
 

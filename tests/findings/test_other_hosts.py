@@ -57,7 +57,8 @@ def test_accept_holds_on_every_host(simulate):
 )
 def test_page_that_is_dead_with_200(simulate, page, reason):
     result = judge(simulate, page)
-    assert (result.code, result.warnings.get(OTHER)) == (0, reason)
+    assert result.reasons("broken").get(OTHER) == reason
+    assert len(result.findings) == result.code == bool(reason)
 
 
 def test_link_to_an_error_page_by_its_name_is_meant(simulate):
@@ -69,7 +70,7 @@ def test_removed_video(simulate, state, reason):
     url = "https://www.youtube.com/watch?v=abc"
     data = '{"playabilityStatus":{"status":"' + state + '"}}'
     page = f"<title>YouTube</title><script>{' ' * 200_000}{data}</script>"
-    assert judge(simulate, page, url).warnings.get(url) == reason
+    assert judge(simulate, page, url).broken.get(url) == reason
 
 
 def test_dead_target_is_never_a_suggestion(simulate):
@@ -106,7 +107,7 @@ def test_image_that_answers_with_a_page(simulate):
         "http://other.test/c.png": "<title>About this file</title>",
     }
     result = simulate()
-    assert (result.warnings, result.sources(page)) == ({page: "soft_404"}, ["/"])
+    assert (result.broken, result.sources(page)) == ({page: "soft_404"}, ["/"])
 
 
 def test_only_the_start_of_an_external_page_is_read(serve, elsewhere, audit):
@@ -120,7 +121,7 @@ def test_only_the_start_of_an_external_page_is_read(serve, elsewhere, audit):
 
     other = elsewhere({"/a": Raw(endless, pause=0.01)})
     result = audit(serve({"/": links(f"{other.url}/a")}).url)
-    assert (list(result.warnings.values()), sum(sent) < 1_000_000) == (["parked"], True)
+    assert (list(result.broken.values()), sum(sent) < 1_000_000) == (["parked"], True)
 
 
 def test_placeholders_are_not_requested(simulate):

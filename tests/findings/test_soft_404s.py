@@ -17,7 +17,7 @@ def test_error_page_that_echoes_the_path(serve, audit):
     site.pages["/errors"] = page("What 404 Not Found means", "An article.")
     site.otherwise = lambda r: page("Sorry", f"Nothing at <b>{r.target}</b>. Request {next(ids)}.")
     result = audit(site.url)
-    assert (result.warnings, result.broken) == ({"/old/page.html": "soft_404"}, {})
+    assert (result.broken, result.warnings) == ({"/old/page.html": "soft_404"}, {})
     assert set(result.rows) == {"/", "/thin", "/errors", "/old/page.html"}
 
 
@@ -25,7 +25,7 @@ def test_error_page_whose_body_varies_is_known_by_its_heading(serve, audit):
     words = cycle("apples pears plums figs limes".split())
     site = serve({"/": page("Home", links("/gone"))})
     site.otherwise = lambda r: page("Page not found", f"Try our {next(words)}")
-    assert audit(site.url).warnings == {"/gone": "soft_404"}
+    assert audit(site.url).broken == {"/gone": "soft_404"}
 
 
 def test_site_that_redirects_unknown_paths_to_an_error_page(serve, audit):
@@ -64,11 +64,13 @@ def test_script_shell_gets_one_warning(serve, audit):
 
 
 def test_honest_site_gets_no_warning_for_pages_that_look_alike(serve, audit):
-    site = serve({"/": links("/a", "/b"), "/a": "<h1>Not found</h1>", "/b": ""})
+    article = "<h1>Not found</h1><p>" + "This is what the status means. " * 40
+    site = serve({"/": links("/a", "/b", "/errors/1"), "/a": article, "/b": ""})
+    site.pages["/errors/1"] = "<h1>Not found</h1>"
     assert audit(site.url).findings == []
 
 
 def test_short_name_echoed_outside_the_scope(serve, audit):
     site = serve({"/docs/": page("Docs", links("/blog/faq"))})
     site.otherwise = lambda r: page("Sorry", f"Nothing here for {r.target.rpartition('/')[2]}.")
-    assert audit(f"{site.url}/docs/").warnings == {"/blog/faq": "soft_404"}
+    assert audit(f"{site.url}/docs/").broken == {"/blog/faq": "soft_404"}

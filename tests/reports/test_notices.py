@@ -10,7 +10,7 @@ from apprise.plugins.slack import NotifySlack
 from apprise.plugins.telegram import NotifyTelegram
 from apprise.plugins.twilio import NotifyTwilio
 from harness.inboxes import Mailbox, Webhook
-from harness.server import links
+from harness.server import links, redirect
 from harness.simulation import SITE
 
 from linkspider.reports import digest
@@ -172,3 +172,33 @@ def test_recipient_that_fails_brings_the_others_no_extra_message(service, db):
         add(db, night)
         assert len(Notifier([f"{SMS}/15550100003"]).deliver(db)) == 1
         assert [sent["Body"][:7] for sent in service.take()] == [f"docs: {night}"]
+
+
+def test_new_warning_is_sent_once_if_it_is_news(simulate, webhook):
+    simulate.site.pages = {"/": links("/moved", "mailto:desk.site.test"), "/new": ""}
+    simulate.site.pages["/moved"] = redirect("/new", 301)
+    for _ in range(2):
+        simulate(notify=webhook.url)
+    (message,) = webhook.take()
+    assert message["title"] == "site.test: 1 new warning"
+    assert "mailto:desk.site.test" in message["message"]
+
+
+def test_run_by_hand_does_not_silence_the_notice(simulate, webhook):
+    simulate.site.pages = {"/": ""}
+    simulate(notify=webhook.url)
+    simulate.site.pages = {"/": links("/gone")}
+    simulate(fail_on="new")
+    for _ in range(2):
+        simulate(notify=webhook.url)
+    assert [message["title"] for message in webhook.take()] == ["site.test: 1 link broke"]
+
+
+@pytest.mark.parametrize("settings", [None, {}], ids=["check", "crawl"])
+def test_job_that_cannot_start_says_so(audit, webhook, settings):
+    assert (
+        audit("http://127.0.0.1/", settings=settings, notify=webhook.url, max_depth="x").code == 2
+    )
+    (message,) = webhook.take()
+    assert message["title"].endswith("the audit could not start")
+    assert "max_depth" in message["message"].replace("-", "_")

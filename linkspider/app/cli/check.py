@@ -6,6 +6,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from linkspider import __version__
+from linkspider.core.errors import LinkspiderError
 from linkspider.options import SPECS, Options, load, values
 from linkspider.options.definition import Spec, ValueType
 from linkspider.runtime import memory
@@ -72,7 +73,13 @@ def run(parsed: argparse.Namespace) -> int:
         with values.usage_errors("jobs"):
             jobs = values.integer(1)(parsed.jobs)
         return check_many.run(arguments_of(parsed), parsed.site or (), jobs)
-    return run_audit(load_options(parsed), parsed).exit_code
+    try:
+        return run_audit(load_options(parsed), parsed).exit_code
+    except LinkspiderError as error:
+        from linkspider.reports import notifier
+
+        notifier.report_refusal(arguments_of(parsed), error)
+        raise
 
 
 def run_audit(options: Options, parsed: argparse.Namespace, **settings: object) -> Audit:

@@ -18,9 +18,12 @@ def restore_cookies(context: Context) -> Flow[None]:
 
 
 def reload_frontier(context: Context, frontier: Frontier, recorder: Recorder) -> None:
-    """Queue every URL that has no verdict, and those that had failed."""
+    """Queue every URL that has no verdict, those that had failed, and the seeds."""
     results = context.store.results
     results.take_back(results.to_ask_on_resume(), ON_RESUME)
+    if not context.rules.spider_rules:  # A spider's callbacks are called once for each page.
+        # The site may have been deployed meanwhile.
+        results.take_back(context.store.urls.find(context.saved.working_seeds or []).values())
     recorder.recount()
     frontier.requeue(results.queued())
     for url_id in results.redirects():

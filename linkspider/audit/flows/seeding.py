@@ -7,7 +7,7 @@ from linkspider.audit.recheck import Recheck
 from linkspider.audit.recorder import Recorder
 from linkspider.core import sign_in_pages, urls
 from linkspider.core.lineage import Lineage
-from linkspider.core.records import SITEMAP_FORMATS, Fault, FetchResult
+from linkspider.core.records import EMBEDDED, SITEMAP_FORMATS, Fault, FetchResult
 from linkspider.core.redirects import Hop
 from linkspider.core.verdicts import PERMANENT, Reason, Verdict
 from linkspider.findings import redirect_chains
@@ -91,6 +91,8 @@ class Seeding:
                 saved.sitemap_seed = True
                 if rules.options.scope == "auto":  # A sitemap's folder says nothing of its pages.
                     adopted.append(f"{urls.origin(end)}/")
+            elif rules.options.scope == "auto" and self._is_page(end, chain.final_id):
+                adopted.append(urls.parent(end))
         rules.set_scope(adopted)
         for url_id, url in store.urls.at_depth_zero():
             store.urls.reclassify(url_id, *rules.classify(url, is_seed=True)[:2])
@@ -100,6 +102,17 @@ class Seeding:
         self._remember(failures)
         self._seeds, self._chains = [], {}
         self._queue_the_rest()
+
+    def _is_page(self, url: str, url_id: int | None) -> bool:
+        """Return whether a URL such as /home is no folder, as it links to nothing below itself."""
+        if url_id is None or not urls.is_web(url) or urls.folder(url) != f"{urls.path(url)}/":
+            return False
+        content_id = self._store.results.follow_state(url_id).content_id
+        links = self._store.contents.links(content_id) if content_id else []
+        below = f"{urls.origin(url)}{urls.folder(url)}"
+        return bool(links) and not any(
+            link.url.startswith(below) and not link.flags & EMBEDDED for link in links
+        )
 
     def _queue_the_rest(self) -> None:
         rules, frontier = self._rules, self._frontier

@@ -7,6 +7,7 @@ from linkspider.audit.policies.changed_seed import ChangedSeed
 from linkspider.audit.policies.connection_details import ConnectionDetails
 from linkspider.audit.policies.credential_expiry import CredentialExpiry
 from linkspider.audit.policies.error_page_probe import ErrorPageProbe
+from linkspider.audit.policies.folder_probe import FolderProbe
 from linkspider.audit.policies.generated_views import GeneratedViews
 from linkspider.audit.policies.host_health import HostHealth
 from linkspider.audit.policies.hsts import HstsUpgrade
@@ -41,6 +42,7 @@ POLICIES: tuple[type[RequestPolicy], ...] = (
     Outages,
     RobotsRules,
     ErrorPageProbe,
+    FolderProbe,
     Pacing,
     Retries,
     SecondLook,

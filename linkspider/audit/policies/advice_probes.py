@@ -14,6 +14,7 @@ from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import redirects, urls
 from linkspider.core.verdicts import Verdict
 from linkspider.options import Options
+from linkspider.platforms.dead_pages import SHELL, SIGN_IN
 from linkspider.store.probes import HTTPS, VANISHED
 
 _RETRIED = partial(PROBE, once=False)
@@ -58,7 +59,8 @@ class AdviceProbes(RequestPolicy):
                 answers = yield from follow_redirects(self.rules, secure, PROBE)
                 result, outcome, *_ = answers[-1]
                 has_https, status = answers[0].result.fault is None, result.status
-                is_dead = result.document and result.document.traits.dead
+                kind = result.document and result.document.traits.dead
+                is_dead = kind and kind[0] not in (SIGN_IN, SHELL)
                 chain = hops(answers)
                 is_working = (
                     redirects.judge_chain(chain, outcome).verdict is Verdict.OK

@@ -6,9 +6,10 @@ If it does, each page is fingerprinted, and findings/rules/soft_404.py compares 
 from functools import partial
 
 from linkspider.audit.context import Context
-from linkspider.audit.decisions import Flow, Hold, Release
+from linkspider.audit.decisions import Flow, Hold, Release, Start
 from linkspider.audit.flows.follow_redirects import PROBE, follow_redirects
 from linkspider.audit.jobs import Job
+from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
 from linkspider.core import failures, urls
 from linkspider.core.records import FetchRequest, RequestKind
@@ -41,6 +42,18 @@ class ErrorPageProbe(RequestPolicy):
         if origin in self._has_error_page or not self.rules.is_internal(job.host):
             return None
         return Hold(self._probe(origin, job.url), until=f"probe {origin}")
+
+    def on_phase(self, phase: Phase) -> Flow[None]:
+        """Probe beside a seed of a few words that led nowhere, as it may not be the site at all."""
+        evidence, contents = self.context.store.evidence, self.context.store.contents
+        for seed in (self.saved.working_seeds or ()) if phase is Phase.FINAL_CHECKS else ():
+            origin, content_id = urls.origin(seed), evidence.content_at(seed)
+            if (
+                origin not in self._has_error_page
+                and content_id
+                and contents.traits(content_id).is_sparse
+            ):
+                yield Start(self._probe(origin, seed))
 
     def prepare(self, job: Job, request: FetchRequest) -> None:
         if job.kind is RequestKind.LINK:

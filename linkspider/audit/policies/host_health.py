@@ -19,6 +19,7 @@ from linkspider.core import failures, urls
 from linkspider.core.failures import Trouble
 from linkspider.core.records import Fault, FetchResult, Truncation
 from linkspider.core.verdicts import Outcome, Reason, Verdict
+from linkspider.platforms import file_types
 
 _FAILURES_TO_GIVE_UP = 12
 _SILENT_URLS_TO_GIVE_UP = 6  # Each of these may cost a whole timeout.
@@ -87,10 +88,11 @@ class HostHealth(RequestPolicy):
         return Accept(answer._replace(outcome=outcome), flow)
 
     def _wait(self, job: Job, detail: str, is_503: bool) -> Flow[None]:
-        """Give the host up. A 503 may be one page's own, so a page that worked is asked first."""
+        """Give the host up. If the wait may be one URL's own, a page that worked is asked first."""
         host, record = job.host, self._hosts.keep(job.host)
         watch = record.watch
-        if watch and is_503 and not job.is_health_check:
+        may_be_own = is_503 or file_types.is_asset(urls.path(job.url))  # It may have a quota.
+        if watch and may_be_own and not job.is_health_check:
             if not watch.is_asked_about_wait:
                 watch.is_asked_about_wait = True
                 # If that page gets a long wait, its own answer comes here too.

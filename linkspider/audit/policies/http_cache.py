@@ -13,6 +13,8 @@ from linkspider.extract.body_needs import looks_like_sitemap
 from linkspider.options import Options
 from linkspider.store.results import CachedResult
 
+_DAY, _DAYS_TO_TRUST = 86_400, 28
+
 
 class ExternalCache(RequestPolicy):
     """Sends no request for an external link that worked within `external_cache`."""
@@ -49,6 +51,8 @@ class Revalidation(RequestPolicy):
         # How a sitemap is read depends on whether it is a seed.
         if cached is None or cached.location or looks_like_sitemap(job.url, cached.content_type):
             return
+        if _is_due(job, cached, self.context.clock.time()):
+            return
         is_page = cached.content_id is not None and cached.content_type in ("text/html", None)
         if request.fingerprint and is_page and not cached.fingerprint:
             return
@@ -72,6 +76,18 @@ class Revalidation(RequestPolicy):
 
     def on_recorded(self, job: Job, answer: Answer) -> None:
         self._conditional.pop(job.url_id, None)
+
+
+def _is_due(job: Job, cached: CachedResult, now: float) -> bool:
+    """Return whether a page must be read whole, as a server's 304 may be wrong.
+
+    Each URL has its own day in every four weeks, which spreads the reading over the nights.
+    """
+    then, today = (
+        (int(time // _DAY) + (job.url_id or 0)) // _DAYS_TO_TRUST
+        for time in (cached.checked_at, now)
+    )
+    return cached.content_id is not None and then != today
 
 
 def _cached(context: Context, job: Job) -> CachedResult | None:

@@ -13,11 +13,11 @@ from linkspider.findings.rules.needs_build import NeedsBuild
 from linkspider.findings.rules.no_location import NoLocation
 from linkspider.findings.rules.noindex import Noindex
 from linkspider.findings.rules.not_canonical import NotCanonical
+from linkspider.findings.rules.not_content import NotContent
 from linkspider.findings.rules.not_in_sitemap import NotInSitemap
 from linkspider.findings.rules.orphan import Orphan
 from linkspider.findings.rules.outside_base import OutsideBase
 from linkspider.findings.rules.page_problems import PageProblems
-from linkspider.findings.rules.parked import Parked
 from linkspider.findings.rules.permanent_redirect import PermanentRedirect
 from linkspider.findings.rules.redirect_advice import RedirectAdvice
 from linkspider.findings.rules.soft_404 import Soft404
@@ -36,7 +36,7 @@ RULES: tuple[FindingRule, ...] = (
     MalformedLink(),
     UndefinedReference(),
     OutsideBase(),
-    Parked(),
+    NotContent(),
     Soft404(),
     PermanentRedirect(),
     MissingFragment(),

@@ -103,12 +103,24 @@ class SiteWideRule(FindingRule):
         return finding.is_same_crawl
 
 
-def link_warning(row: Row, reason: str, detail: str) -> Candidate:
-    """Return a warning about links to a working URL."""
+def link_finding(row: Row, verdict: str, reason: str, detail: str) -> Candidate:
+    """Return a finding about links to a URL whose status says that it works."""
     status = row.hops[-1].status
     return Candidate(
-        row.url, row.url_id, row.internal, Verdict.WARNING, reason, status, detail, row.chain
+        row.url,
+        row.url_id,
+        row.internal,
+        verdict,
+        reason,
+        status,
+        detail,
+        row.chain,
+        stands_alone=row.is_seed and verdict != Verdict.WARNING,
     )
+
+
+def link_warning(row: Row, reason: str, detail: str) -> Candidate:
+    return link_finding(row, Verdict.WARNING, reason, detail)
 
 
 def site_warning(

@@ -1,12 +1,19 @@
 """Pages that are missing, although the site answers them with a 200."""
 
-import re
 from collections.abc import Iterator
 
 from linkspider.core import redirects, urls
 from linkspider.core.page_fingerprint import PageFingerprint
 from linkspider.core.records import IMAGE
-from linkspider.findings.rules.base import Candidate, Crawl, FindingRule, link_warning, site_warning
+from linkspider.core.verdicts import Reason, Verdict
+from linkspider.findings.rules.base import (
+    Candidate,
+    Crawl,
+    FindingRule,
+    link_finding,
+    link_warning,
+    site_warning,
+)
 from linkspider.findings.rules.missing_page import MISSING_PAGE
 from linkspider.findings.rules.no_location import NO_LOCATION
 from linkspider.platforms.dead_pages import PARKED, SOFT_404
@@ -16,16 +23,16 @@ from linkspider.store.origins import Origin
 from linkspider.store.run_store import RunStore
 from linkspider.store.runs import Run
 
-_NAMES_AN_ERROR = re.compile(r"(?<![0-9a-z])404(?![0-9a-z])|not[-_]?found", re.IGNORECASE)
+_NOT_KNOWN = (Reason.SERVER_ERROR, Reason.BLOCKED, Reason.AUTH_REQUIRED)
 
 
 class Soft404(FindingRule):
     """Compares each page with its site's answer for a made-up path, and with its home page.
 
-    An external page and a route have no such comparison, so their own words must show it.
+    To be that answer is proof. Where a redirect leads is only a suspicion.
     """
 
-    reasons, yields_to = (SOFT_404,), (NO_LOCATION, PARKED, MISSING_PAGE)
+    reasons, yields_to = (SOFT_404,), (NO_LOCATION, PARKED, MISSING_PAGE, *_NOT_KNOWN)
 
     def applies(self, run: Run) -> bool:
         return not run.saved.is_redirect_map  # Its redirects are meant.
@@ -33,28 +40,28 @@ class Soft404(FindingRule):
     def candidates(self, crawl: Crawl) -> Iterator[Candidate]:
         origins = {}
         for origin in crawl.store.origins.all():
-            if seed := _seed_that_every_path_serves(crawl, origin):
+            if origin.is_folder:
+                origins[origin.name] = origin
+            elif seed := seed_that_every_path_serves(crawl, origin):
                 detail = "the site serves this page for every path, so its dead links look alive"
                 yield site_warning(seed, None, SOFT_404, detail, 200)
             else:
                 origins[origin.name] = origin
         for row in crawl.store.evidence.working_redirects_and_fingerprinted():
-            if cause := _why_it_looks_missing(crawl, row, origins):
-                yield link_warning(row, SOFT_404, cause)
-        # An internal page is judged above, by the site's own error page, and not by its words.
-        for row, (reason, detail) in crawl.store.evidence.dead_external_pages_and_routes():
-            # Whoever links /404, or an article of that name, knows what it will say.
-            if reason == SOFT_404 and not _NAMES_AN_ERROR.search(urls.target(row.url)):
-                yield link_warning(row, SOFT_404, detail)
+            if finding := _if_it_looks_missing(crawl, row, origins):
+                yield finding
         for row in crawl.store.evidence.images_that_are_pages():
-            warning = link_warning(row, SOFT_404, "an image that answers with a page")
-            yield warning._replace(link_flags=IMAGE)
+            finding = link_finding(
+                row, Verdict.BROKEN, SOFT_404, "an image that answers with a page"
+            )
+            yield finding._replace(link_flags=IMAGE)
 
     def is_gone(self, finding: Unseen, store: RunStore) -> bool:
-        return not finding.is_held and finding.is_same_crawl  # It may never have been held.
+        # A warning about the site may never have been held.
+        return not finding.is_held and finding.is_same_crawl
 
 
-def _seed_that_every_path_serves(crawl: Crawl, origin: Origin) -> str | None:
+def seed_that_every_path_serves(crawl: Crawl, origin: Origin) -> str | None:
     """Return a seed that looks like a made-up path, if the other pages do too."""
     if origin.error_fingerprint is None or origin.error_location is not None:
         return None
@@ -67,13 +74,13 @@ def _seed_that_every_path_serves(crawl: Crawl, origin: Origin) -> str | None:
     return seed if error_page.shell or not others_differ else None
 
 
-def _why_it_looks_missing(crawl: Crawl, row: Row, origins: dict[str, Origin]) -> str | None:
+def _if_it_looks_missing(crawl: Crawl, row: Row, origins: dict[str, Origin]) -> Candidate | None:
     hops = row.hops
     first, last = row.url, hops[-1].url
     root = (last.startswith(urls.WEB) and crawl.scope.root(last)) or "/"
     if len(hops) > 1 and redirects.falls_to_home(hops, root):
-        return "a deep link that redirects to the home page"
-    origin = origins.get(urls.origin(last))
+        return link_warning(row, SOFT_404, "a deep link that redirects to the home page")
+    origin = origins.get(urls.parent(last)) or origins.get(urls.origin(last))
     if origin is None or origin.error_fingerprint is None or urls.has_route(last):
         return None
     if first == origin.error_location or redirects.is_home(urls.path(first), root):
@@ -81,8 +88,28 @@ def _why_it_looks_missing(crawl: Crawl, row: Row, origins: dict[str, Origin]) ->
     if origin.error_location is not None:
         has_moved = urls.path(first).rstrip("/") != urls.path(last).rstrip("/")
         leads_there = has_moved and last.partition("?")[0] == origin.error_location
-        return "redirects to where the site sends a made-up path" if leads_there else None
+        detail = "redirects to where the site sends a made-up path"
+        return link_warning(row, SOFT_404, detail) if leads_there else None
     error_page = PageFingerprint.parse(origin.error_fingerprint)
     if row.final_fingerprint and PageFingerprint.parse(row.final_fingerprint).matches(error_page):
-        return f"answers {hops[-1].status}, but with the site's page for a made-up path"
+        is_proof = _is_only_for_missing_pages(crawl, row, origin, error_page)
+        detail = f"answers {hops[-1].status}, but with the site's page for a made-up path"
+        return link_finding(row, Verdict.BROKEN if is_proof else Verdict.WARNING, SOFT_404, detail)
     return None
+
+
+def _is_only_for_missing_pages(
+    crawl: Crawl, row: Row, origin: Origin, page: PageFingerprint
+) -> bool:
+    """An empty page, a sign-in form, a shell or the home page may stand for real pages too."""
+    traits = crawl.store.contents.traits(row.final_content_id) if row.final_content_id else None
+    if traits is None or traits.is_blank or (traits.dead and traits.dead[0] != SOFT_404):
+        return False
+    # A folder's answer is kept only if other pages there differ from it.
+    return origin.is_folder or not (page.shell or _is_like_a_seed(crawl, page))
+
+
+def _is_like_a_seed(crawl: Crawl, page: PageFingerprint) -> bool:
+    seeds = (crawl.store.evidence.at(url) for url in crawl.store.run.saved.working_seeds or ())
+    fingerprints = (seed.final_fingerprint for seed in seeds if seed)
+    return any(PageFingerprint.parse(each).matches(page) for each in fingerprints if each)
