@@ -49,7 +49,8 @@ def diagnose(url: str, text: str, links: Iterable[Link] | None) -> Diagnosis:
         return Diagnosis((known.SOFT_404, "the video has been removed"))
     start = text[: limits.ERROR_PAGE_BYTES]
     hyperlinks = (link for link in links or () if link.element == "a[href]")
-    if next(islice(hyperlinks, _FEW_LINKS, None), None) and not _gives_a_hint(start):
+    ways_on = len(list(islice(hyperlinks, _FEW_LINKS + 1)))
+    if ways_on > _FEW_LINKS and not _gives_a_hint(start):
         return Diagnosis()
     tree = html_pieces.parse_tree(start)
     if _is_article(tree):
@@ -64,11 +65,12 @@ def diagnose(url: str, text: str, links: Iterable[Link] | None) -> Diagnosis:
     words = _words(" ".join(each.text for each in tree.select("head > title, body")))
     if _asks_for_password(tree, words):
         return Diagnosis((known.SIGN_IN, "it is a sign-in form"))
-    ways_on = len(tree.select("a[href]"))
+    ways_on = max(ways_on, len(tree.select("a[href]")))  # XHTML may read otherwise as HTML.
     if len(words) > _FEW_LETTERS or ways_on > _FEW_LINKS:
         return Diagnosis()
     can_be_passed = has_scripts or bool(tree.select("form"))
-    if (can_be_passed and known.ASKS_FOR_PROOF.search(words)) or _is_captcha(tree):
+    title = _words(" ".join(each.text for each in tree.select("head > title")))
+    if known.ASKS_FOR_PROOF.search(words if can_be_passed else title) or _is_captcha(tree):
         return Diagnosis(known.CHALLENGE_PAGE)
     kind = _by_phrase(words)
     if kind is None and has_scripts and not ways_on and _is_empty_without_scripts(tree):

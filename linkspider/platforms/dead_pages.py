@@ -122,7 +122,7 @@ PHRASES = [
         ),
     )
 ]
-# These count only beside a way to pass the test, which is a script or a form.
+# Outside the title, these count only beside a way to pass the test, which is a script or a form.
 ASKS_FOR_PROOF = re.compile(
     r"not a (?:ro)?bot\b|are you (?:a )?(?:robot|human)|you(?:'re| are) (?:a )?human"
     r"|checking (?:if the site|your browser)|request is being verified|unusual traffic"

@@ -180,3 +180,9 @@ def test_quota_of_one_download_does_not_end_the_run(simulate):
     result = simulate(per_host=1)
     assert result.run["state"] == "complete"
     assert result.unverified == {"/all.zip": "rate_limited"}
+
+
+def test_xhtml_page_with_an_empty_script_element_is_no_shell(simulate):
+    body = '<html xmlns="http://www.w3.org/1999/xhtml"><script/><body><a href="/gone">x</a></body></html>'
+    simulate.site.pages = {"/": Page(body, type="application/xhtml+xml")}
+    assert simulate().code == 1
