@@ -108,12 +108,7 @@ class History:
         gone = f"FROM {{history}} WHERE first_run = :run AND key NOT IN ({_FOUND})"
         self._execute(f"DELETE FROM {{holders}} WHERE history_id IN (SELECT id {gone})")
         self._execute(f"DELETE {gone}")
-        # A dead link is one problem, whatever its status, so its period takes the new key.
-        self._execute(
-            f"""UPDATE OR IGNORE {{history}} AS h SET key = f.key, reason = f.reason FROM findings f
-                WHERE f.run_id = :run AND f.url = h.url AND f.verdict = 'broken' AND f.source_count
-                  AND closed_run IS NULL AND h.verdict = 'broken' AND h.key NOT IN ({_FOUND})"""
-        )
+        self._follow_changes_of_status()
         self._execute(
             f"""INSERT INTO {{history}} (key, url, url_id, verdict, reason, first_seen, first_run,
                                          last_run)
@@ -145,6 +140,21 @@ class History:
             """INSERT OR IGNORE INTO {holders} SELECT h.id, page_id
                FROM findings f CROSS JOIN {history} h ON h.key = f.key AND closed_run IS NULL
                CROSS JOIN found_sources USING (number) WHERE run_id = :run"""
+        )
+
+    def _follow_changes_of_status(self) -> None:
+        """Give a dead link's period its new key, as it is one problem whatever its status."""
+        # The findings have no index by URL, so a join to them would take quadratic time.
+        self._execute("CREATE TEMP TABLE IF NOT EXISTS dead (url TEXT PRIMARY KEY, key, reason)")
+        self._execute("DELETE FROM dead")
+        self._execute(
+            """INSERT OR IGNORE INTO dead SELECT url, key, reason FROM findings
+               WHERE run_id = :run AND verdict = 'broken' AND source_count"""
+        )
+        self._execute(
+            f"""UPDATE OR IGNORE {{history}} AS h SET key = d.key, reason = d.reason FROM dead d
+                WHERE d.url = h.url AND closed_run IS NULL AND h.verdict = 'broken'
+                  AND h.key NOT IN ({_FOUND})"""
         )
 
     def tell(self, column: str) -> None:
