@@ -120,11 +120,12 @@ class Child:
 
     def wait(self, is_stopping: bool = False) -> None:
         """Wait for the end. A child that was told to stop, and does not, is killed."""
-        deadline = time.monotonic() + _STOP_SECONDS
-        while self.exit_code is None:
-            if is_stopping and time.monotonic() > deadline:
-                self._process.kill()
-            time.sleep(POLL_SECONDS)
+        assert isinstance(self._process, subprocess.Popen)  # Whoever forks polls `exit_code`.
+        try:
+            self._process.wait(_STOP_SECONDS if is_stopping else None)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
 
 class _Forked:
@@ -140,7 +141,7 @@ class _Forked:
 
         self._process = multiprocessing.get_context("fork").Process(target=work)
         self._process.start()
-        self.terminate, self.kill = self._process.terminate, self._process.kill
+        self.terminate = self._process.terminate
 
     def poll(self) -> int | None:
         return self._process.exitcode

@@ -107,7 +107,7 @@ class Addon:
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not isinstance(crawler.spider, UsesAddon) or not crawler.spider.uses_addon:
             raise NotConfigured
-        return cls(is_subclass=not type(crawler.spider).__module__.startswith("linkspider."))
+        return cls(is_subclass=_is_users(type(crawler.spider)))
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict(SETTINGS, "addon")
@@ -131,12 +131,16 @@ def skip_what_nobody_reads(crawler: Crawler) -> None:
     settings = crawler.settings
     changed = [str(name) for name in settings if is_set(settings, str(name)) and settings[name]]
     has_other_addons = bool(set(settings.getdict("ADDONS")) - {_ADDON})
-    is_subclass = not crawler.spidercls.__module__.startswith("linkspider.")
+    is_subclass = _is_users(crawler.spidercls)
     if is_subclass or has_other_addons or any(name.startswith(_OF_READERS) for name in changed):
         return
     if settings.get("LOG_LEVEL") not in ("DEBUG", "INFO"):
         settings.setdict({"LINKSPIDER_FILL_ITEMS": False, "DOWNLOADER_STATS": False}, "project")
         settings["EXTENSIONS"]["scrapy.extensions.corestats.CoreStats"] = None
+
+
+def _is_users(spider: type) -> bool:
+    return not spider.__module__.startswith("linkspider.")
 
 
 def _quieten(settings: BaseSettings) -> None:

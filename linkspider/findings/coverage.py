@@ -12,6 +12,7 @@ from linkspider.findings.rules.base import Crawl
 from linkspider.options.definition import CREDENTIALS, SPECS, WHAT
 from linkspider.platforms import dead_pages as kinds
 from linkspider.platforms import file_types
+from linkspider.store.runs import Run
 
 TOO_LITTLE_READ = "too_little_read"
 
@@ -80,7 +81,7 @@ def shortfall(crawl: Crawl, account: Coverage, baseline: Baseline | None) -> tup
             saved.accepted_seed = oddity
     if most is None or saved.files_digest or saved.is_recheck or crawl.options.scope == "list":
         return None
-    before, source = _pages_known(crawl, baseline)
+    before, source = _pages_known(crawl, last, baseline)
     now = crawl.store.run.counts["pages"] - len(account.replaced)
     if before >= _PAGES_OF_A_SITE and now < before and 100 * (before - now) >= most * before:
         replaced = len(account.replaced)
@@ -101,9 +102,9 @@ def shortfall(crawl: Crawl, account: Coverage, baseline: Baseline | None) -> tup
     return None
 
 
-def _pages_known(crawl: Crawl, baseline: Baseline | None) -> tuple[int, str]:
+def _pages_known(crawl: Crawl, last: Run | None, baseline: Baseline | None) -> tuple[int, str]:
     """Return how many pages the site had when it was last audited in this way, and who says so."""
-    if last := crawl.store.last_complete_run():
+    if last:
         return last.counts["pages"], "the last complete run"
     options = crawl.store.run.options
     if baseline and all(

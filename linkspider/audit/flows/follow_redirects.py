@@ -13,6 +13,7 @@ from linkspider.core.verdicts import Reason, Verdict, skipped
 
 # These make the step for each hop of a chain.
 PROBE = partial(Step, RequestKind.PROBE, once=True)
+RETRIED_PROBE = partial(Step, RequestKind.PROBE)
 SESSION_CHECK = partial(Step, RequestKind.LOGIN)
 
 

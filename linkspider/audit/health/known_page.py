@@ -28,7 +28,7 @@ class Trigger(Enum):
     STREAK = auto()  # Many URLs in a row were answered alike.
     RELAPSE = auto()  # So they were, on a host that has been waited for too often.
     CHANGED_SEED = auto()  # The seed is unlike the last run's, and like another page.
-    LONG_WAIT = auto()  # One URL got a 503 with a long Retry-After.
+    LONG_WAIT = auto()  # One URL got a long Retry-After, which may be its own.
     SIGNED_OUT = auto()  # An answer looked as if the session or the credentials had ended.
 
 

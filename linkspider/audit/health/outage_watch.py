@@ -28,9 +28,7 @@ class OutageWatch:
     latest_streaks: list[tuple[float, Streak]] = field(default_factory=list)
     latest_page: tuple[str, Symptom] | None = None
     is_held: bool = False
-    is_asked_about_wait: bool = (
-        False  # Its known page is being requested, after a long Retry-After.
-    )
+    is_asked_about_wait: bool = False  # A long Retry-After is being checked.
     is_known_up: bool = False  # Its present streak of failures has been found to be real.
     recoveries: int = 0  # since it last gave many pages
     pages_since_recovery: int = 0

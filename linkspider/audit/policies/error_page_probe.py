@@ -3,11 +3,9 @@
 If it does, each page is fingerprinted, and findings/rules/soft_404.py compares them.
 """
 
-from functools import partial
-
 from linkspider.audit.context import Context
 from linkspider.audit.decisions import Flow, Hold, Release, Start
-from linkspider.audit.flows.follow_redirects import PROBE, follow_redirects
+from linkspider.audit.flows.follow_redirects import PROBE, RETRIED_PROBE, follow_redirects
 from linkspider.audit.jobs import Job
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
@@ -15,8 +13,6 @@ from linkspider.core import failures, urls
 from linkspider.core.records import FetchRequest, RequestKind
 from linkspider.core.verdicts import Verdict
 from linkspider.options import Options
-
-_RETRIED = partial(PROBE, once=False)
 
 
 class ErrorPageProbe(RequestPolicy):
@@ -67,7 +63,9 @@ class ErrorPageProbe(RequestPolicy):
         made_up = self.rules.made_up_url(url)
         result, outcome, *_ = (yield from follow_redirects(self.rules, made_up, PROBE))[-1]
         if failures.of(result).may_be_limiter:
-            result, outcome, *_ = (yield from follow_redirects(self.rules, made_up, _RETRIED))[-1]
+            result, outcome, *_ = (yield from follow_redirects(self.rules, made_up, RETRIED_PROBE))[
+                -1
+            ]
         fingerprint = result.fingerprint if outcome.verdict is Verdict.OK else None
         location = result.url.partition("?")[0]
         was_redirected = made_up.rpartition("/")[2] not in location

@@ -59,10 +59,8 @@ class FolderProbe(RequestPolicy):
         return self.rules.scope.root(folder) not in (None, urls.path(folder))
 
     def _probe(self, folder: str) -> Flow[None]:
-        store, made_up = (
-            self.context.store,
-            folder + self.rules.made_up_url(folder).rpartition("/")[2],
-        )
+        store = self.context.store
+        made_up = folder + self.rules.made_up_url(folder).rpartition("/")[2]
         if self.rules.classify(made_up).refusal:
             return
         result, outcome, *_ = yield PROBE(made_up)

@@ -3,11 +3,9 @@
 A resumed run and a recheck have such URLs. The page that linked one is read again, and shows it.
 """
 
-from functools import partial
-
 from linkspider.audit.context import Context
 from linkspider.audit.decisions import Flow, Hold, Release, Resolve
-from linkspider.audit.flows.follow_redirects import PROBE
+from linkspider.audit.flows.follow_redirects import RETRIED_PROBE
 from linkspider.audit.jobs import Answer, Job
 from linkspider.audit.phases import Phase
 from linkspider.audit.policies.base import RequestPolicy
@@ -16,7 +14,6 @@ from linkspider.core.verdicts import Outcome, Reason, Verdict
 from linkspider.options import Options
 from linkspider.platforms import secret_names
 
-_RETRIED = partial(PROBE, once=False)
 _RECOVERY = "recovery of a secret"
 _LOST = Outcome(
     Verdict.UNVERIFIED,
@@ -69,4 +66,4 @@ class LostSecrets(RequestPolicy):
         for source in reversed(way):
             if source not in self._reread and self._masking.reveal(source) is not None:
                 self._reread.add(source)
-                yield _RETRIED(source)
+                yield RETRIED_PROBE(source)
